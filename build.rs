@@ -1,0 +1,5 @@
+//! Labs and pages are compiled into the binary, so a new or changed one must rebuild it.
+
+fn main() {
+    println!("cargo::rerun-if-changed=content");
+}

@@ -1,0 +1,148 @@
+//! Holds state against the configuration: what each resource was last recorded with, and what has lost its block.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::versions::Versions;
+use super::wiring::Wiring;
+use crate::snapshot::{Root, Tree};
+use crate::terraform::address::{ConfigAddress, qualified, split_module, without_keys};
+use crate::terraform::state::Recorded;
+
+#[derive(Default)]
+pub struct Comparison {
+    /// For each node, and each resource of its module, what state holds.
+    records: Vec<Vec<Option<Record>>>,
+    pub leftovers: Vec<Leftover>,
+    /// The configurations that state names, as the engine reads them.
+    pub in_use: HashSet<ConfigAddress>,
+}
+
+#[derive(Clone)]
+pub struct Record {
+    /// As state has it.
+    pub configuration: Arc<ConfigAddress>,
+    pub drifted: bool,
+}
+
+/// A managed resource in state whose block is gone, and which no `moved` block leads to another.
+pub struct Leftover {
+    pub address: String,
+    pub configuration: ConfigAddress,
+}
+
+struct Index<'a> {
+    tree: &'a Tree,
+    nodes: HashMap<&'a str, usize>,
+    /// Built for a module when state first mentions it.
+    resources: HashMap<usize, HashMap<&'a str, usize>>,
+    moves: HashMap<String, String>,
+}
+
+impl Comparison {
+    pub fn of(root: &Root, wiring: &Wiring, versions: &Versions) -> Comparison {
+        let Some(state) = root.state() else { return Comparison::default() };
+        let mut index = Index::of(&root.tree);
+        let slots = |node: &crate::snapshot::Node| node.module.as_ref().map_or(0, |module| module.resources.len());
+        let mut configured: Vec<Vec<Option<&ConfigAddress>>> =
+            root.tree.nodes.iter().map(|node| vec![None; slots(node)]).collect();
+        for route in &wiring.routes {
+            route.resources.iter().for_each(|&position| {
+                configured[route.node][position] = wiring.configuration(route).map(|found| &found.address)
+            });
+        }
+        let mut comparison = Comparison {
+            records: root.tree.nodes.iter().map(|node| vec![None; slots(node)]).collect(),
+            ..Comparison::default()
+        };
+        let mut as_read: HashMap<*const ConfigAddress, ConfigAddress> = HashMap::default();
+        let mut reported = HashSet::default();
+        for recorded in state.resources.iter().filter(|recorded| recorded.instance_count > 0) {
+            let configuration = as_read.entry(Arc::as_ptr(&recorded.configuration)).or_insert_with(|| ConfigAddress {
+                provider: versions.as_read_from_state(&recorded.configuration.provider, root.dialect.flavor),
+                ..ConfigAddress::clone(&recorded.configuration)
+            });
+            match index.block_of(recorded) {
+                Ok((node, position)) => {
+                    let drifted = configured[node][position].is_some_and(|wanted| wanted != configuration);
+                    let record = &mut comparison.records[node][position];
+                    if record.is_none() || drifted {
+                        *record = Some(Record { configuration: recorded.configuration.clone(), drifted });
+                    }
+                }
+                Err(address)
+                    if !recorded.is_data() && index.is_surely_gone(&address) && reported.insert(address.clone()) =>
+                {
+                    comparison.leftovers.push(Leftover { address, configuration: configuration.clone() });
+                }
+                Err(_) => {}
+            }
+        }
+        comparison.in_use = as_read.into_values().collect();
+        comparison
+    }
+
+    pub fn record(&self, node: usize, position: usize) -> Option<&Record> {
+        self.records.get(node)?[position].as_ref()
+    }
+}
+
+impl<'a> Index<'a> {
+    fn of(tree: &'a Tree) -> Index<'a> {
+        let moves = tree.modules().flat_map(|(_, node, module)| {
+            module
+                .moves
+                .iter()
+                .map(|moved| [&moved.from, &moved.to].map(|end| qualified(&node.address, &without_keys(end))).into())
+        });
+        Index {
+            tree,
+            nodes: tree.nodes.iter().enumerate().map(|(index, node)| (node.address.as_str(), index)).collect(),
+            resources: HashMap::default(),
+            moves: moves.filter(|(from, to)| from != to).collect(),
+        }
+    }
+
+    fn find(&mut self, module: &str, name: &str) -> Option<(usize, usize)> {
+        let node = *self.nodes.get(module)?;
+        let resources = &self.tree.nodes[node].module.as_ref()?.resources;
+        let positions = self.resources.entry(node).or_insert_with(|| {
+            resources.iter().enumerate().map(|(position, resource)| (resource.address.as_str(), position)).collect()
+        });
+        Some((node, *positions.get(name)?))
+    }
+
+    /// The block that answers for a resource, following `moved`. Else the address at which it ends up.
+    fn block_of(&mut self, recorded: &Recorded) -> Result<(usize, usize), String> {
+        if let Some(found) = self.find(&without_keys(&recorded.module), &recorded.name) {
+            return Ok(found);
+        }
+        let mut address = recorded.address();
+        // Bounded, since moves can form a cycle.
+        for _ in 0..self.moves.len().min(64) {
+            let Some(next) = self.moved(&address) else { break };
+            address = next;
+            let (module, name) = split_module(&address);
+            if let Some(found) = self.find(module, name) {
+                return Ok(found);
+            }
+        }
+        Err(address)
+    }
+
+    /// A move of the resource itself, else of the nearest module around it.
+    fn moved(&self, address: &str) -> Option<String> {
+        let mut ends = std::iter::once(address.len()).chain(address.rmatch_indices('.').map(|(at, _)| at));
+        ends.find_map(|end| Some(format!("{}{}", self.moves.get(&address[..end])?, &address[end..])))
+    }
+
+    /// Whether every module that could hold its block, or a `moved` block for it, was read whole.
+    fn is_surely_gone(&self, address: &str) -> bool {
+        let module = split_module(address).0;
+        let prefixes = module.match_indices('.').map(|(at, _)| &module[..at]).chain(["", module]);
+        prefixes
+            .filter_map(|prefix| self.nodes.get(prefix))
+            .all(|&node| self.tree.nodes[node].module.as_ref().is_some_and(|module| module.is_complete()))
+    }
+}

@@ -1,0 +1,238 @@
+//! Keeps sensitive values, provider credentials and passwords in URLs out of everything that is shown.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::Analysis;
+use crate::terraform::module::Module;
+use crate::terraform::source::Place;
+use crate::terraform::syntax::{Attribute, Block};
+
+pub const MASK: &str = "(sensitive)";
+
+const SECRET_WORDS: [&str; 16] = [
+    "password",
+    "passwd",
+    "passphrase",
+    "secret",
+    "token",
+    "credential",
+    "private_key",
+    "access_key",
+    "api_key",
+    "apikey",
+    "app_key",
+    "client_key",
+    "sshkey",
+    "conn_str",
+    "connection_string",
+    "authorization",
+];
+/// Arguments that say which configuration or module this is, and are never a credential.
+const HARMLESS: [&str; 10] =
+    ["alias", "version", "region", "source", "for_each", "count", "providers", "provider", "type", "sensitive"];
+
+fn sounds_secret(name: &str) -> bool {
+    let name = name.to_lowercase();
+    SECRET_WORDS.iter().any(|word| name.contains(word))
+}
+
+/// The variables that reach a provider's credentials, directly or through local values.
+pub(super) fn credential_variables(module: &Module) -> HashSet<&str> {
+    let settings = module.providers.iter().flat_map(|block| block.body.all_attributes());
+    let mut pending: Vec<&Attribute> = settings.filter(|setting| sounds_secret(&setting.name)).collect();
+    let mut seen = HashSet::new();
+    while let Some(attribute) = pending.pop() {
+        for reference in attribute.value.references() {
+            if seen.insert(reference) && reference.0 == "local" {
+                pending.extend(module.locals.get(reference.1));
+            }
+        }
+    }
+    seen.into_iter().filter(|(scope, _)| *scope == "var").map(|(_, name)| name).collect()
+}
+
+/// Hides the user and password of a URL, and query values that are keys or tokens.
+pub fn without_url_secrets(text: &str) -> Cow<'_, str> {
+    static SECRET: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?i)(://)(git@)|(://)[^\s"]*(@)|([?&][\w-]*(?:key|token|secret|password|sig|credential)[\w-]*=)[^&"\s]*"#).expect("the pattern is valid")
+    });
+    if !text.contains('?') && !text.contains('@') {
+        return text.into();
+    }
+    SECRET.replace_all(text, |found: &regex_lite::Captures| {
+        let part = |index| found.get(index).map_or("", |part| part.as_str());
+        if part(2).is_empty() { [part(3), part(5), "***", part(4)].concat() } else { part(0).to_owned() }
+    })
+}
+
+/// A source line that is safe to show, with the bytes of it that a place covers.
+pub struct Quotation {
+    pub text: String,
+    pub marked: Range<usize>,
+}
+
+impl Analysis {
+    pub fn quote(&self, place: &Place, show_sensitive: bool) -> Option<Quotation> {
+        let (line, source) = (place.line_range(), &place.source.text);
+        let hidden = self.first_secret(place, &line).filter(|_| !show_sensitive).map(|at| at.max(line.start));
+        // A minified file is one long line, so show only what is near.
+        let start = source
+            .floor_char_boundary(place.span.range().start.saturating_sub(160))
+            .max(line.start)
+            .min(hidden.unwrap_or(line.end));
+        let end = source.floor_char_boundary(start + 400).min(hidden.unwrap_or(line.end));
+        let whole = &source[start..end];
+        let cut_url = start > line.start && source[line.start..start].contains("://")
+            || end < line.end && hidden.is_none() && whole.contains("://");
+        let shown = if show_sensitive { whole.into() } else { without_url_secrets(whole) };
+        let within = |at: usize| shown.floor_char_boundary(at.clamp(start, end) - start);
+        let mask = if hidden.is_some() { MASK } else { "" };
+        let reaches_mask = place.span.range().end > end && !place.text().contains('\n');
+        let marked = within(place.span.range().start)
+            ..within(place.span.range().end) + if reaches_mask { mask.len() } else { 0 };
+        (place.has_text() && !cut_url).then(|| Quotation { text: format!("{shown}{mask}"), marked })
+    }
+
+    /// The offset from which a line must be hidden.
+    fn first_secret(&self, place: &Place, line: &Range<usize>) -> Option<usize> {
+        let text = &place.source.text[line.clone()];
+        let by_syntax = match self.secret_values(place) {
+            Some(values) => values
+                .into_iter()
+                .filter(|value| value.start < line.end && value.end > line.start)
+                .map(|value| value.start)
+                .min(),
+            None => self.unparsed_secret(place, line).map(|offset| line.start + offset),
+        };
+        let by_name = assignments(text).find(|(name, _)| sounds_secret(name)).map(|(_, offset)| line.start + offset);
+        by_syntax.into_iter().chain(by_name).min().filter(|&at| at < line.end)
+    }
+
+    fn is_open_variable(&self, name: &str) -> bool {
+        self.root.module().variable_index(name).is_some_and(|index| !self.variables.declared[index].secret)
+    }
+
+    /// Where the secret values of a file are, if it parsed.
+    fn secret_values(&self, place: &Place) -> Option<Vec<Range<usize>>> {
+        let spans = |attributes: Vec<&Attribute>| {
+            attributes.into_iter().map(|attribute| attribute.value.span.range()).collect()
+        };
+        if let Some(file) = self.root.inputs.files.iter().find(|file| file.path == place.path()) {
+            let entries = file.content.as_ref().ok()?.as_ref()?;
+            return Some(spans(entries.iter().filter(|entry| !self.is_open_variable(&entry.name)).collect()));
+        }
+        let (module, file) = self.root.tree.distinct().find_map(|(_, module)| {
+            Some((module, module.files.iter().find(|file| file.source.path == place.path())?))
+        })?;
+        let line = place.line_range();
+        let on_line =
+            file.body.blocks.iter().filter(|block| {
+                block.place.span.range().start <= line.end && block.place.span.range().end >= line.start
+            });
+        Some(spans(
+            on_line
+                .flat_map(|block| self.secret_arguments(module, block))
+                .chain(&file.body.attributes)
+                .filter(|argument| argument.name != "required_version")
+                .collect(),
+        ))
+    }
+
+    fn secret_arguments<'a>(&self, module: &Module, block: &'a Block) -> Vec<&'a Attribute> {
+        let name = block.labels.first().map_or("", String::as_str);
+        let mut arguments = block.body.all_attributes();
+        match block.kind.as_str() {
+            "provider" => arguments.retain(|argument| !HARMLESS.contains(&argument.name.as_str())),
+            "terraform" => {
+                arguments = block
+                    .body
+                    .blocks
+                    .iter()
+                    .filter(|nested| nested.kind != "required_providers")
+                    .flat_map(|nested| nested.body.all_attributes())
+                    .collect()
+            }
+            "variable" => {
+                let is_root = std::ptr::eq(module, &**self.root.module());
+                let marked_here = block.body.attribute("sensitive").is_some();
+                let secret = marked_here
+                    || module.variable(name).is_none_or(|variable| variable.is_secret())
+                    || is_root && !self.is_open_variable(name);
+                arguments.retain(|argument| secret && argument.name == "default");
+            }
+            "module" => {
+                let called = self.root.tree.nodes.iter().find(|node| {
+                    node.call().is_some_and(|call| {
+                        call.name == name && module.calls.iter().any(|own| std::ptr::eq(&**own, call))
+                    })
+                });
+                let is_open = |input: &str| {
+                    called
+                        .and_then(|node| node.module.as_ref()?.variable(input))
+                        .is_some_and(|variable| !variable.is_secret())
+                };
+                arguments.retain(|argument| {
+                    !HARMLESS.contains(&argument.name.as_str())
+                        && !is_open(&argument.name)
+                        && argument.value.as_reference().is_none_or(|_| argument.value.as_str().is_some())
+                });
+            }
+            _ => arguments.retain(|argument| sounds_secret(&argument.name)),
+        }
+        arguments
+    }
+
+    /// In a file that does not parse, goes by the nearest line above that starts an entry or a block.
+    fn unparsed_secret(&self, place: &Place, line: &Range<usize>) -> Option<usize> {
+        let (path, whole) = (place.path(), &place.source.text);
+        let text = &whole[line.clone()];
+        let mut above = whole[..line.end].lines().rev().take(500);
+        let assignment =
+            assignments(text).next().filter(|(name, _)| text.trim_start().starts_with(name) && text.contains(' '));
+        if self.root.inputs.files.iter().any(|file| file.path == path) {
+            let module = self.root.module();
+            let owner = above.filter(|line| !line.starts_with([' ', '\t'])).find_map(|line| assignments(line).next());
+            let is_open = owner.is_some_and(|(name, _)| self.is_open_variable(name))
+                && assignments(text).all(|(name, _)| module.variable(name).is_none() || self.is_open_variable(name));
+            let nothing_secret =
+                module.is_complete() && !self.variables.declared.iter().any(|variable| variable.secret);
+            return (!is_open && !nothing_secret).then(|| {
+                assignment.filter(|(name, _)| module.variable(name).is_some()).map_or(0, |(_, offset)| offset)
+            });
+        }
+        let mentions = |words: &[&str]| words.iter().any(|word| whole.contains(word));
+        let kinds = ["provider \"", "variable ", "module ", "terraform ", "resource ", "data ", "output ", "locals "];
+        let is_secret = match above.find_map(|line| kinds.into_iter().find(|kind| line.trim_start().starts_with(kind)))
+        {
+            _ if path.ends_with(".lock.hcl") => false,
+            Some("provider \"" | "module ") => true,
+            Some("variable ") => mentions(&["sensitive", "ephemeral"]) || crate::terraform::module::is_override(path),
+            Some("terraform ") => mentions(&["backend", "cloud", "encryption"]),
+            Some(_) => false,
+            None => mentions(&["sensitive", "ephemeral", "provider\"", "provider \"", "backend"]),
+        };
+        let is_header = kinds.iter().any(|kind| text.trim_start().starts_with(kind));
+        match assignment {
+            _ if !is_secret || text.trim().len() <= 1 => None,
+            _ if is_header => text.find('{').map(|brace| brace + 1),
+            Some((name, _)) if HARMLESS.contains(&name) || name.contains('.') => None,
+            _ => Some(assignment.map_or(0, |(_, offset)| offset)),
+        }
+    }
+}
+
+/// Each `name = ` or `"name": ` in a line, with the offset at which its value starts.
+fn assignments(line: &str) -> impl Iterator<Item = (&str, usize)> {
+    line.match_indices(['=', ':', '＝']).filter_map(|(at, sign)| {
+        let (before, after) = (line[..at].trim_end().trim_end_matches('"'), &line[at + sign.len()..]);
+        let name = &before[before.trim_end_matches(|c: char| c.is_alphanumeric() || "_-.".contains(c)).len()..];
+        let in_query = before[..before.len() - name.len()].ends_with(['?', '&', '/']);
+        (!name.is_empty() && !in_query && !after.starts_with(['=', '/', ':']))
+            .then(|| (name, line.len() - after.trim_start().len()))
+    })
+}

@@ -1,0 +1,101 @@
+//! The `provider_installation` block of the engine's CLI configuration, and the layouts of a mirror.
+
+use super::address::Provider;
+use super::dialect::Flavor;
+use super::source::Problem;
+use super::syntax::{self, Body, Detail};
+use super::value::Value;
+use super::version::Version;
+use super::{eval, syntax::Attribute};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Method {
+    /// The folder of a `filesystem_mirror`. Every other method asks the network.
+    pub folder: Option<String>,
+    include: Vec<String>,
+    exclude: Vec<String>,
+}
+
+/// The methods of the file's `provider_installation` block, if it has one.
+pub fn parse(path: &str, bytes: Vec<u8>) -> Result<Option<Vec<Method>>, Problem> {
+    let source = syntax::decode(path, bytes)?;
+    if source.text.trim_start().starts_with('{') {
+        let values = syntax::parse_json_values(&source)?;
+        return Ok(values.attribute("provider_installation").map(|block| from_json(&value_of(block))));
+    }
+    let body = syntax::parse_body(&source, Detail::Full)?;
+    let settings = |body: &Body| {
+        Value::object(body.attributes.iter().map(|argument| (argument.name.as_str(), value_of(argument))))
+    };
+    let methods =
+        |body: &Body| body.blocks.iter().filter_map(|block| Method::new(&block.kind, &settings(&block.body))).collect();
+    Ok(body.blocks_of("provider_installation").next().map(|block| methods(&block.body)))
+}
+
+fn value_of(argument: &Attribute) -> Value {
+    eval::constant(&argument.value).unwrap_or(Value::Unknown)
+}
+
+/// In JSON a block is an object, or an array of them.
+fn from_json(block: &Value) -> Vec<Method> {
+    let each = |value: &Value| value.items().map_or_else(|| vec![value.clone()], <[Value]>::to_vec);
+    let kinds = each(block).into_iter().flat_map(|block| block.entries().cloned().unwrap_or_default());
+    kinds
+        .flat_map(|(kind, bodies)| each(&bodies).into_iter().filter_map(move |body| Method::new(&kind, &body)))
+        .collect()
+}
+
+impl Method {
+    pub fn mirror(folder: String) -> Method {
+        Method { folder: Some(folder), ..Method::default() }
+    }
+
+    fn new(kind: &str, settings: &Value) -> Option<Method> {
+        let patterns = |name| {
+            settings
+                .get(name)
+                .into_iter()
+                .flat_map(Value::children)
+                .filter_map(Value::as_str)
+                .map(str::to_lowercase)
+                .collect()
+        };
+        let folder =
+            settings.get("path").and_then(Value::as_str).filter(|_| kind == "filesystem_mirror").map(str::to_owned);
+        (kind != "dev_overrides").then(|| Method { folder, include: patterns("include"), exclude: patterns("exclude") })
+    }
+
+    pub fn serves(&self, provider: &Provider, flavor: Flavor) -> bool {
+        let matches = |pattern: &String| {
+            let full = if pattern.matches('/').count() == 1 {
+                format!("{}/{pattern}", flavor.host())
+            } else {
+                pattern.clone()
+            };
+            full.split('/').zip(provider.as_str().split('/')).all(|(wanted, part)| wanted == "*" || wanted == part)
+        };
+        (self.include.is_empty() || self.include.iter().any(matches)) && !self.exclude.iter().any(matches)
+    }
+}
+
+/// The version and platform in the name of a packed provider.
+pub fn packed<'a>(name: &'a str, provider: &Provider) -> Option<(Version, &'a str)> {
+    let rest = name
+        .strip_suffix(".zip")?
+        .strip_prefix("terraform-provider-")?
+        .strip_prefix(provider.kind())?
+        .strip_prefix('_')?;
+    let (version, platform) = rest.split_once('_')?;
+    Some((version.parse().ok()?, platform))
+}
+
+/// This machine, as the engines name it.
+pub fn platform() -> String {
+    let system = if cfg!(target_os = "macos") { "darwin" } else { std::env::consts::OS };
+    let architecture = match std::env::consts::ARCH {
+        "x86_64" => "amd64",
+        "aarch64" => "arm64",
+        other => other,
+    };
+    format!("{system}_{architecture}")
+}

@@ -1,0 +1,89 @@
+//! Logic, comparison and arithmetic.
+
+use super::{Evaluated, Evaluator, failure};
+use crate::msg;
+use crate::terraform::number::Number;
+use crate::terraform::syntax::{BinaryOperator, Expr, UnaryOperator};
+use crate::terraform::types::Type;
+use crate::terraform::value::Value;
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn unary(&mut self, operator: UnaryOperator, operand: &'a Expr) -> Evaluated {
+        let kind = if operator == UnaryOperator::Not { Type::Bool } else { Type::Number };
+        Ok(match self.primitive(operand, &kind)? {
+            Value::Bool(value) => Value::Bool(!value),
+            Value::Number(number) => Number::new(-number.decimal()).map_or(Value::Unknown, Value::Number),
+            _ => Value::Unknown,
+        })
+    }
+
+    pub(super) fn binary(&mut self, operator: BinaryOperator, [left, right]: &'a [Expr; 2]) -> Evaluated {
+        match operator {
+            BinaryOperator::And | BinaryOperator::Or => self.logic(operator == BinaryOperator::Or, left, right),
+            BinaryOperator::Eq | BinaryOperator::NotEq => {
+                let (left, right) = (self.eval(left)?, self.eval(right)?);
+                let same = if left.is_null() || right.is_null() {
+                    equal(&left, &right)
+                } else {
+                    equal(&self.budget.afford(left), &self.budget.afford(right))
+                };
+                Ok(same.map_or(Value::Unknown, |same| Value::Bool(same == (operator == BinaryOperator::Eq))))
+            }
+            _ => match (self.primitive(left, &Type::Number)?, self.primitive(right, &Type::Number)?) {
+                (Value::Number(a), Value::Number(b))
+                    if a.is_zero() && b.is_zero() && operator == BinaryOperator::Div =>
+                {
+                    Err(failure(right)(msg!("eval-bad-argument")))
+                }
+                (Value::Number(a), Value::Number(b)) => {
+                    // Long division is by far the dearest step.
+                    let work = if matches!(operator, BinaryOperator::Div | BinaryOperator::Mod) { 64 } else { 2 };
+                    let affordable = self.budget.spend(work + (a.decimal().digits() + b.decimal().digits()) as usize);
+                    Ok(affordable.map_or(Value::Unknown, |()| arithmetic(operator, &a, &b)))
+                }
+                _ => Ok(Value::Unknown),
+            },
+        }
+    }
+
+    /// `settles` is the value that decides the result on its own: true for `||`.
+    fn logic(&mut self, settles: bool, left: &'a Expr, right: &'a Expr) -> Evaluated {
+        let sides = [self.primitive(left, &Type::Bool), self.primitive(right, &Type::Bool)];
+        let any_is = |wanted: Value| sides.iter().flatten().any(|side| *side == wanted);
+        let result = match (any_is(Value::Bool(settles)), any_is(Value::Unknown)) {
+            (true, _) => Value::Bool(settles),
+            (false, true) => Value::Unknown,
+            (false, false) => Value::Bool(!settles),
+        };
+        let may_hide_error = self.scope.short_circuits() && result != Value::Bool(!settles);
+        sides.into_iter().find_map(Result::err).filter(|_| !may_hide_error).map_or(Ok(result), Err)
+    }
+}
+
+/// `None` when it hangs on something unknown. Nothing is converted, so a list never equals a tuple.
+pub(super) fn equal(left: &Value, right: &Value) -> Option<bool> {
+    match (left, right) {
+        (Value::Unknown, _) | (_, Value::Unknown) => None,
+        (Value::Null, _) | (_, Value::Null) => Some(left == right),
+        _ => (left.is_known() && right.is_known()).then(|| left == right),
+    }
+}
+
+fn arithmetic(operator: BinaryOperator, left: &Number, right: &Number) -> Value {
+    let (a, b) = (left.decimal(), right.decimal());
+    let result = match operator {
+        BinaryOperator::Less => return Value::Bool(a < b),
+        BinaryOperator::LessEq => return Value::Bool(a <= b),
+        BinaryOperator::Greater => return Value::Bool(a > b),
+        BinaryOperator::GreaterEq => return Value::Bool(a >= b),
+        BinaryOperator::Plus => a + b,
+        BinaryOperator::Minus => a - b,
+        BinaryOperator::Mul => a * b,
+        BinaryOperator::Mod if right.is_zero() => a.clone(),
+        BinaryOperator::Mod => a % b,
+        BinaryOperator::Div if !right.is_zero() => a / b,
+        // Infinity.
+        _ => return Value::Unknown,
+    };
+    Number::new(result).map_or(Value::Unknown, Value::Number)
+}

@@ -1,0 +1,9 @@
+//! The sizes past which tflab answers with a message and reads no further.
+
+pub const MIB: u64 = 1024 * 1024;
+pub const FILE_BYTES: u64 = 16 * MIB;
+pub const STATE_BYTES: u64 = 512 * MIB;
+/// Of brackets, blocks, templates, JSON, values and module calls.
+pub const NESTING: usize = 200;
+pub const MODULE_CALLS: usize = 50_000;
+pub const RESOURCES: usize = 1_000_000;

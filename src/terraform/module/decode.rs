@@ -1,0 +1,224 @@
+//! Builds a module from its files: gathers the blocks, refuses repeats, applies overrides.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashMapExt};
+
+use super::{ConfigFile, Mode, Module, Move, Resource, Rule, is_override};
+use crate::msg;
+use crate::terraform::address::{ProviderRef, is_identifier};
+use crate::terraform::dialect::{Dialect, Flavor};
+use crate::terraform::eval;
+use crate::terraform::source::{Place, Problem};
+use crate::terraform::syntax::{Attribute, Block};
+
+/// A named block with the override blocks that amend it.
+pub(super) struct Declaration<'a> {
+    pub base: &'a Block,
+    pub overrides: Vec<&'a Block>,
+}
+
+#[derive(Default)]
+struct Declarations<'a> {
+    list: Vec<Declaration<'a>>,
+    index: HashMap<(&'a str, &'a [String], Option<Arc<str>>), usize>,
+}
+
+impl Module {
+    /// `files` come in the order of [`super::configuration_files`].
+    pub fn new(files: Vec<Result<Arc<ConfigFile>, Problem>>, dialect: &Dialect) -> Module {
+        let parsed: Vec<Arc<ConfigFile>> = files.iter().flatten().cloned().collect();
+        let mut module = Module {
+            dialect: dialect.clone(),
+            files: parsed.clone(),
+            gaps: files.into_iter().filter_map(Result::err).collect(),
+            mistakes: Vec::new(),
+            core_bounds: Vec::new(),
+            requirements: Default::default(),
+            providers: Vec::new(),
+            resources: Vec::new(),
+            calls: Vec::new(),
+            variables: Vec::new(),
+            locals: Default::default(),
+            outputs: Vec::new(),
+            moves: Vec::new(),
+            backend: None,
+            other_uses: Vec::new(),
+            needs: Default::default(),
+        };
+        let index = HashMap::with_capacity(parsed.iter().map(|file| file.body.blocks.len()).sum());
+        let mut declarations = Declarations { index, ..Declarations::default() };
+        module.add_settings(&parsed);
+        for file in &parsed {
+            let overriding = is_override(&file.source.path);
+            for attribute in &file.body.attributes {
+                module.report(
+                    Rule::Syntax,
+                    attribute.place.invalid(msg!("block-stray-argument", name = &attribute.name)),
+                );
+            }
+            file.body.blocks.iter().for_each(|block| module.gather(block, overriding, &mut declarations));
+        }
+        declarations.list.iter().for_each(|declaration| module.add(declaration));
+        module.variables.sort_by(|a, b| a.name.cmp(&b.name));
+        module.needs = module.needed_names();
+        module
+    }
+
+    fn needed_names(&self) -> BTreeMap<String, Place> {
+        let entries = self.requirements.iter().map(|(name, entry)| (name, &entry.place));
+        let blocks = self.providers.iter().map(|block| (&block.reference.name, &block.place));
+        let resources = self.resources.iter().map(|resource| (&resource.provider.name, &resource.place));
+        let mut needs = BTreeMap::new();
+        for (name, place) in entries.chain(blocks).chain(resources) {
+            if !needs.contains_key(name) {
+                needs.insert(name.clone(), place.clone());
+            }
+        }
+        needs
+    }
+
+    fn gather<'a>(&mut self, block: &'a Block, overriding: bool, declarations: &mut Declarations<'a>) {
+        let labels = match block.kind.as_str() {
+            "terraform" | "locals" | "moved" | "import" | "removed" => 0,
+            "provider" | "variable" | "output" | "module" | "check" => 1,
+            "resource" | "data" => 2,
+            "ephemeral" if !self.dialect.is_before(Flavor::Tofu, 11) => 2,
+            "action" if !self.dialect.is_before(Flavor::Tofu, 12) => 2,
+            "language" if !self.dialect.is_before(Flavor::Tofu, 12) && !self.dialect.is_from(Flavor::Terraform, 0) => 0,
+            "required_providers" => {
+                return self.report(Rule::Syntax, block.place.invalid(msg!("block-outside-terraform")));
+            }
+            _ if self.dialect.may_know_more() => return,
+            kind => return self.report(Rule::Syntax, block.place.invalid(msg!("block-unknown", kind = kind))),
+        };
+        if block.labels.len() != labels {
+            return self
+                .report(Rule::Syntax, block.place.invalid(msg!("block-labels", kind = &block.kind, count = labels)));
+        }
+        if let Some(label) =
+            block.labels.iter().find(|label| !is_identifier(label)).filter(|_| block.kind != "provider")
+        {
+            self.report(Rule::Syntax, block.place.invalid(msg!("block-bad-name", name = label)));
+        }
+        match block.kind.as_str() {
+            "terraform" | "language" => {}
+            "locals" => block.body.attributes.iter().for_each(|local| self.add_local(local, overriding)),
+            "moved" => self.add_move(block),
+            "import" | "removed" | "action" => self.other_uses.extend(
+                block.body.attribute("provider").and_then(|choice| ProviderRef::parse(&choice.value.as_reference()?)),
+            ),
+            "check" => block.body.blocks_of("data").for_each(|data| self.gather(data, overriding, declarations)),
+            _ => self.declare(block, overriding, declarations),
+        }
+    }
+
+    fn declare<'a>(&mut self, block: &'a Block, overriding: bool, declarations: &mut Declarations<'a>) {
+        let alias = block
+            .body
+            .attribute("alias")
+            .filter(|_| block.kind == "provider")
+            .and_then(|alias| eval::constant(&alias.value).ok()?.text());
+        let name = || block.labels.iter().map(String::as_str).chain(alias.as_deref()).collect::<Vec<_>>().join(".");
+        let key = (block.kind.as_str(), block.labels.as_slice(), alias.clone());
+        match declarations.index.get(&key).map(|&index| &mut declarations.list[index]) {
+            Some(declaration) if overriding => declaration.overrides.push(block),
+            Some(first) if block.kind == "provider" => self.report(
+                Rule::Syntax,
+                block.place.invalid(msg!("block-provider-twice", name = name(), first = &first.base.place)),
+            ),
+            Some(first) => self.report(
+                Rule::Syntax,
+                block.place.invalid(msg!("block-twice", kind = &block.kind, name = name(), first = &first.base.place)),
+            ),
+            None if overriding && (block.kind != "provider" || alias.is_some()) => {
+                if self.is_complete() {
+                    self.report(
+                        Rule::Syntax,
+                        block.place.invalid(msg!("block-no-base", kind = &block.kind, name = name())),
+                    );
+                }
+            }
+            None => {
+                declarations.index.insert(key, declarations.list.len());
+                declarations.list.push(Declaration { base: block, overrides: Vec::new() });
+            }
+        }
+    }
+
+    fn add(&mut self, declaration: &Declaration) {
+        match declaration.base.kind.as_str() {
+            "variable" => self.add_variable(declaration),
+            "provider" => self.add_provider(&declaration.merged()),
+            "module" => self.add_call(&declaration.merged()),
+            "output" => self.outputs.push(declaration.merged().into_owned()),
+            _ => self.add_resource(&declaration.merged()),
+        }
+    }
+
+    fn add_local(&mut self, local: &Attribute, overriding: bool) {
+        if let Some(first) = self.locals.insert(local.name.clone(), local.clone()).filter(|_| !overriding) {
+            self.report(
+                Rule::Syntax,
+                local.place.invalid(msg!("block-twice", kind = "local", name = &local.name, first = &first.place)),
+            );
+        }
+    }
+
+    fn add_move(&mut self, block: &Block) {
+        match ["from", "to"].map(|name| block.body.attribute(name).and_then(|end| end.value.as_reference())) {
+            [Some(from), Some(to)] => self.moves.push(Move { from, to, place: block.place.clone() }),
+            _ => self.report(Rule::Syntax, block.place.invalid(msg!("block-moved-ends"))),
+        }
+    }
+
+    fn add_resource(&mut self, block: &Block) {
+        let (mode, prefix) = match block.kind.as_str() {
+            "resource" => (Mode::Managed, ""),
+            "data" => (Mode::Data, "data."),
+            _ => (Mode::Ephemeral, "ephemeral."),
+        };
+        // A few providers have an argument of this name, so only a map of configurations is the mistake.
+        if let Some(map) =
+            block.body.attribute("providers").filter(|map| self.looks_like_configurations(&map.value, &block.labels[0]))
+        {
+            self.report(Rule::MetaArgument, map.place.invalid(msg!("meta-providers-on-resource")));
+        }
+        let choice = block.body.attribute("provider");
+        let implied =
+            || ProviderRef { name: block.labels[0].split('_').next().unwrap_or_default().to_owned(), alias: None };
+        let provider =
+            choice.and_then(|choice| self.provider_reference(&choice.value, &choice.place)).unwrap_or_else(implied);
+        self.resources.push(Resource {
+            address: [prefix, &block.labels[0], ".", &block.labels[1]].concat(),
+            mode,
+            place: block.place.clone(),
+            provider,
+            choice: choice.map(|choice| choice.place.clone()),
+            arguments: block.body.attributes.clone(),
+        });
+    }
+}
+
+impl<'a> Declaration<'a> {
+    /// The block with each overriding argument and nested block in place of the original's.
+    fn merged(&self) -> Cow<'a, Block> {
+        let mut block = Cow::Borrowed(self.base);
+        for amendment in &self.overrides {
+            let body = &mut block.to_mut().body;
+            let is_empty_map = |attribute: &Attribute| {
+                attribute.name == "providers"
+                    && eval::constant(&attribute.value).is_ok_and(|map| map.children().next().is_none())
+            };
+            for attribute in amendment.body.attributes.iter().filter(|attribute| !is_empty_map(attribute)) {
+                body.attributes.retain(|original| original.name != attribute.name);
+                body.attributes.push(attribute.clone());
+            }
+            body.blocks.retain(|original| amendment.body.blocks_of(&original.kind).next().is_none());
+            body.blocks.extend(amendment.body.blocks.iter().cloned());
+        }
+        block
+    }
+}

@@ -1,0 +1,112 @@
+//! Rewrites text so that the parser takes all that the engines take, and maps offsets back.
+//!
+//! The parser refuses deep nesting and repeated object keys, ends heredocs by another rule,
+//! and is slow on very long objects.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+/// The names that stand in the patched text. No real configuration uses them.
+pub const PIECE: &str = "__tflab_piece";
+pub const KEY: &str = "__tflab_key";
+pub const JOIN: &str = "__tflab_join";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PieceKind {
+    Body,
+    Expression,
+}
+
+/// A stretch of the source that is parsed on its own.
+pub struct Piece {
+    pub kind: PieceKind,
+    pub range: Range<usize>,
+    edits: Vec<(Range<usize>, String)>,
+}
+
+#[derive(Default)]
+pub struct Patches {
+    /// Inner pieces come before those around them.
+    pieces: Vec<Piece>,
+    edits: Vec<(Range<usize>, String)>,
+}
+
+/// A piece's text as the parser gets it.
+pub struct Patched<'a> {
+    pub text: Cow<'a, str>,
+    /// Where each stretch of untouched text starts, in the patched text and in the source.
+    anchors: Vec<(usize, Range<usize>)>,
+}
+
+impl Patches {
+    pub fn replace(&mut self, range: Range<usize>, text: &str) {
+        let index = self.edits.partition_point(|(earlier, _)| earlier.start <= range.start);
+        self.edits.insert(index, (range, text.to_owned()));
+    }
+
+    pub fn split_object(&mut self, at: usize) {
+        self.replace(at..at, "},{");
+    }
+
+    pub fn join_object(&mut self, object: Range<usize>) {
+        self.replace(object.start..object.start, &format!("{JOIN}("));
+        self.replace(object.end..object.end, ")");
+    }
+
+    pub fn cut_out(&mut self, kind: PieceKind, range: Range<usize>) {
+        // A split just before the piece belongs to the object around it.
+        let outside = |(edit, text): &(Range<usize>, String)| {
+            edit.start < range.start || edit.start == range.start && text == "},{"
+        };
+        let edits = self.edits.split_off(self.edits.partition_point(outside));
+        let index = self.pieces.len();
+        let stand_in =
+            if kind == PieceKind::Body { format!(" {PIECE} = {index} ") } else { format!("{PIECE}({index})") };
+        self.edits.push((range.clone(), stand_in));
+        self.pieces.push(Piece { kind, range, edits });
+    }
+
+    /// All pieces, the last being the whole text.
+    pub fn into_pieces(mut self, kind: PieceKind, length: usize) -> Vec<Piece> {
+        self.pieces.push(Piece { kind, range: 0..length, edits: self.edits });
+        self.pieces
+    }
+}
+
+impl Piece {
+    pub fn patched<'a>(&self, source: &'a str) -> Patched<'a> {
+        if self.edits.is_empty() {
+            return Patched { text: source[self.range.clone()].into(), anchors: vec![(0, self.range.clone())] };
+        }
+        let (mut text, mut anchors, mut from) = (String::new(), Vec::new(), self.range.start);
+        for (range, replacement) in self.edits.iter().chain([&(self.range.end..self.range.end, String::new())]) {
+            anchors.push((text.len(), from..range.start));
+            text.extend([&source[from..range.start], replacement]);
+            from = range.end;
+        }
+        Patched { text: text.into(), anchors }
+    }
+
+    /// Wraps the object key at this offset in a call with the offset, so that it looks like no other key.
+    pub fn disguise_key(&mut self, source: &str, at: usize) {
+        let mut quoted = false;
+        let ends_key = |character: char| {
+            quoted ^= character == '"';
+            !quoted && matches!(character, '=' | ':')
+        };
+        let key = source[at..].split(ends_key).next().unwrap_or_default().trim_end();
+        let quote = if crate::terraform::address::is_identifier(key) { "\"" } else { "" };
+        let (before, after) = (format!("({KEY}({quote}"), format!("{quote}, {at}))"));
+        for edit in [(at..at, before), (at + key.len()..at + key.len(), after)] {
+            let index = self.edits.partition_point(|(range, _)| range.start <= edit.0.start);
+            self.edits.insert(index, edit);
+        }
+    }
+}
+
+impl Patched<'_> {
+    pub fn source_offset(&self, offset: usize) -> usize {
+        let (start, source) = &self.anchors[self.anchors.partition_point(|(start, _)| *start <= offset) - 1];
+        (source.start + offset - start).min(source.end)
+    }
+}

@@ -1,0 +1,350 @@
+//! One pass over brackets, strings and comments, before the parser sees them.
+//!
+//! It names the usual slips at their true place, which the parser cannot, bounds the nesting,
+//! and notes where the text must be patched for the parser.
+
+use std::ops::Range;
+
+use super::patch::{Patches, PieceKind};
+use crate::msg;
+use crate::terraform::limits;
+use crate::terraform::source::{Fault, Place, Problem};
+use crate::text::Message;
+
+/// Stands where a file had bytes that are not UTF-8. It is a noncharacter, so no real text holds it.
+pub const NOT_UTF8: &str = "\u{ffff}";
+
+/// The parser stops at 64 levels, so a group this high is parsed on its own.
+const PIECE_HEIGHT: usize = 24;
+/// The parser compares each key of an object with all before it, so a long object is parsed in parts.
+const OBJECT_PART: usize = 64;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Group {
+    Block,
+    Object,
+    /// Brackets or braces that are a value of their own, starting at this offset.
+    Value(usize),
+    Other,
+    Quote,
+    Heredoc {
+        marker_start: usize,
+        marker_end: usize,
+    },
+}
+
+struct Frame {
+    group: Group,
+    open: usize,
+    closer: u8,
+    height: usize,
+    items: usize,
+}
+
+struct Scanner<'a> {
+    whole: &'a Place,
+    text: &'a str,
+    at: usize,
+    /// The last byte that was neither white space nor a comment.
+    previous: u8,
+    stack: Vec<Frame>,
+    /// Pairs of brackets that stand on lines of their own.
+    closed_on_own_line: Vec<(usize, usize)>,
+    patches: Patches,
+}
+
+/// `outer` says whether the text is a body or one expression.
+pub fn scan(whole: &Place, outer: PieceKind) -> Result<Patches, Problem> {
+    let previous = if outer == PieceKind::Body { b'\n' } else { b'=' };
+    let (stack, closed_on_own_line, patches) = Default::default();
+    let mut scanner = Scanner { whole, text: whole.text(), at: 0, previous, stack, closed_on_own_line, patches };
+    while scanner.at < scanner.text.len() {
+        match scanner.stack.last().map(|frame| frame.group) {
+            Some(Group::Quote) => scanner.in_template(None)?,
+            Some(Group::Heredoc { marker_start, marker_end }) => scanner.in_template(Some(marker_start..marker_end))?,
+            _ => scanner.in_code()?,
+        }
+    }
+    if scanner.stack.is_empty() { Ok(scanner.patches) } else { Err(scanner.unclosed()) }
+}
+
+impl Scanner<'_> {
+    fn rest(&self) -> &[u8] {
+        &self.text.as_bytes()[self.at..]
+    }
+
+    fn problem(&self, at: usize, message: Message) -> Problem {
+        let length = self.text[at..].chars().next().map_or(0, char::len_utf8);
+        self.whole.at((at..at + length).into()).invalid(message)
+    }
+
+    fn skip_while(&mut self, test: impl Fn(u8) -> bool) {
+        self.at += self.rest().iter().position(|&byte| !test(byte)).unwrap_or(self.rest().len());
+    }
+
+    fn in_code(&mut self) -> Result<(), Problem> {
+        let start = self.at;
+        match self.rest() {
+            [b' ' | b'\t' | b'\r', ..] => self.skip_while(|byte| matches!(byte, b' ' | b'\t' | b'\r')),
+            [b'#', ..] | [b'/', b'/', ..] => self.skip_while(|byte| byte != b'\n'),
+            [b'/', b'*', ..] => {
+                let length = self.text[start + 2..]
+                    .find("*/")
+                    .ok_or_else(|| self.problem(start, msg!("syntax-unclosed", opener = "/*", closer = "*/")))?;
+                self.at += length + 4;
+            }
+            [b'\n', ..] => {
+                self.at += 1;
+                self.end_item();
+            }
+            _ => {
+                self.token()?;
+                self.previous = self.text.as_bytes()[self.at - 1];
+            }
+        }
+        Ok(())
+    }
+
+    fn token(&mut self) -> Result<(), Problem> {
+        let start = self.at;
+        match *self.rest() {
+            [byte, ..] if is_word(byte) => self.skip_while(is_word),
+            [b'"', ..] => self.open(Group::Quote, b'"', 1)?,
+            [b'{', ..] => self.open(self.brace_group(), b'}', 1)?,
+            [b'[', ..] => self.open(if self.expects_value() { Group::Value(start) } else { Group::Other }, b']', 1)?,
+            [b'(', ..] => self.open(self.parenthesis_group(), b')', 1)?,
+            [closer @ (b'}' | b']' | b')'), ..] => self.close_bracket(closer)?,
+            [b'<', b'<', b'<', ..] | [b'=', b'=', b'=', b'=', ..] => {
+                return Err(self.problem(start, msg!("syntax-merge-conflict")));
+            }
+            [b'<', b'<', ..] => self.open_heredoc()?,
+            [b'=' | b'!' | b'<' | b'>', b'=', ..] => self.at += 2,
+            [b'=', ..] => {
+                self.at += 1;
+                if matches!(self.rest().iter().find(|byte| !b" \t\r".contains(byte)), None | Some(b'\n' | b'#')) {
+                    return Err(self.problem(start, msg!("syntax-no-value")));
+                }
+            }
+            [b',', ..] => {
+                self.at += 1;
+                if !matches!(self.rest().first(), Some(b'\n' | b'\r')) {
+                    self.end_item();
+                }
+            }
+            _ => {
+                let character = self.text[start..].chars().next().unwrap_or_default();
+                stray(character).map_or(Ok(()), |message| Err(self.problem(start, message)))?;
+                self.at += character.len_utf8();
+            }
+        }
+        Ok(())
+    }
+
+    fn expects_value(&self) -> bool {
+        b"=,([{:?!+*/%&|<>".contains(&self.previous)
+    }
+
+    fn brace_group(&self) -> Group {
+        if !self.expects_value() {
+            return if self.stack.last().is_none_or(|frame| frame.group == Group::Block) {
+                Group::Block
+            } else {
+                Group::Other
+            };
+        }
+        let mut inside = self.text[self.at + 1..].trim_start();
+        while inside.starts_with('#') || inside.starts_with("//") {
+            inside = inside.split_once('\n').map_or("", |(_, rest)| rest.trim_start());
+        }
+        let may_be_loop = inside.starts_with("/*")
+            || inside.strip_prefix("for").is_some_and(|rest| !rest.bytes().next().is_some_and(is_word));
+        if may_be_loop { Group::Value(self.at) } else { Group::Object }
+    }
+
+    fn parenthesis_group(&self) -> Group {
+        let before = self.text[..self.at].trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+        match &self.text[before.len()..self.at] {
+            "" if self.expects_value() => Group::Value(self.at),
+            "" | "if" | "in" => Group::Other,
+            _ if before.ends_with("::") => Group::Other,
+            _ => Group::Value(before.len()),
+        }
+    }
+
+    fn open(&mut self, group: Group, closer: u8, length: usize) -> Result<(), Problem> {
+        if self.stack.len() >= limits::NESTING {
+            return Err(Problem {
+                fault: Fault::Unread,
+                ..self.problem(self.at, msg!("limit-nesting", limit = limits::NESTING))
+            });
+        }
+        self.stack.push(Frame { group, open: self.at, closer, height: 1, items: 0 });
+        self.at += length;
+        Ok(())
+    }
+
+    fn open_heredoc(&mut self) -> Result<(), Problem> {
+        let header = self.text[self.at..].split_inclusive('\n').next().unwrap_or_default();
+        let marker = header[2..].strip_prefix('-').unwrap_or(&header[2..]);
+        let marker_start = self.at + header.len() - marker.len();
+        let marker = marker.trim_end_matches(['\r', '\n']);
+        if !crate::terraform::address::is_identifier(marker) {
+            return Err(self.problem(self.at, msg!("syntax-heredoc-start")));
+        }
+        self.open(Group::Heredoc { marker_start, marker_end: marker_start + marker.len() }, b'\n', header.len())
+    }
+
+    fn end_item(&mut self) {
+        let Some(frame) = self.stack.last_mut().filter(|frame| frame.group == Group::Object) else { return };
+        frame.items += 1;
+        if frame.items.is_multiple_of(OBJECT_PART) {
+            self.patches.split_object(self.at);
+        }
+    }
+
+    fn close_bracket(&mut self, closer: u8) -> Result<(), Problem> {
+        match self.stack.last() {
+            Some(frame) if frame.closer == closer => {
+                if self.text[..self.at].trim_end_matches([' ', '\t']).ends_with('\n') {
+                    self.closed_on_own_line.push((frame.open, self.at));
+                }
+                self.close(1);
+                Ok(())
+            }
+            _ if self.stack.iter().any(|frame| frame.closer == closer) => Err(self.unclosed()),
+            _ => Err(self.problem(self.at, msg!("syntax-unopened", closer = &char::from(closer)))),
+        }
+    }
+
+    fn close(&mut self, length: usize) {
+        self.at += length;
+        self.previous = b')';
+        let Some(mut frame) = self.stack.pop() else { return };
+        if frame.items >= OBJECT_PART {
+            self.patches.join_object(frame.open..self.at);
+        }
+        let piece = match frame.group {
+            Group::Block => Some((PieceKind::Body, frame.open + 1..self.at - 1)),
+            Group::Object | Group::Quote => Some((PieceKind::Expression, frame.open..self.at)),
+            Group::Value(start) => Some((PieceKind::Expression, start..self.at)),
+            Group::Other | Group::Heredoc { .. } => None,
+        };
+        if let Some((kind, range)) = piece.filter(|_| frame.height >= PIECE_HEIGHT) {
+            self.patches.cut_out(kind, range);
+            frame.height = 1;
+        }
+        if let Some(outer) = self.stack.last_mut() {
+            outer.height = outer.height.max(frame.height + 1);
+        }
+    }
+
+    /// At the start of a line. The parser's idea of a closing marker differs, so it is given the engines'.
+    fn ends_heredoc(&mut self, marker: Range<usize>) -> Result<bool, Problem> {
+        let line = self.text[self.at..].split_inclusive('\n').next().unwrap_or_default();
+        let (word, text_start) = (&self.text[marker.clone()], self.at + line.len() - line.trim_start().len());
+        if line.trim() != word {
+            if line.trim_start().starts_with(word) {
+                self.patches.replace(text_start..text_start, "${\"\"}");
+            }
+            return Ok(false);
+        }
+        if !line.ends_with('\n') {
+            return Err(self.problem(self.at, msg!("syntax-heredoc-at-end")));
+        }
+        let end = self.at + line.trim_end_matches(['\r', '\n']).len();
+        if matches!(&self.text[marker.end..self.at], "\n" | "\r\n") {
+            self.patches.replace(self.stack.last().map_or(0, |frame| frame.open)..end, "\"\"");
+        } else if self.text[self.at..end].trim_matches([' ', '\t']) != word {
+            self.patches.replace(self.at..end, word);
+        }
+        self.close(end - self.at);
+        Ok(true)
+    }
+
+    fn in_template(&mut self, heredoc_marker: Option<Range<usize>>) -> Result<(), Problem> {
+        if let Some(marker) = heredoc_marker.clone().filter(|_| self.text.as_bytes()[self.at - 1] == b'\n')
+            && self.ends_heredoc(marker)?
+        {
+            return Ok(());
+        }
+        let quoted = heredoc_marker.is_none();
+        self.skip_while(|byte| !matches!(byte, b'"' | b'\\' | b'$' | b'%' | b'\n' | 0xef));
+        match *self.rest() {
+            [] => {}
+            [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => self.at += 3,
+            [b'$' | b'%', b'{', ..] => {
+                self.open(Group::Other, b'}', 2)?;
+                self.previous = b'{';
+            }
+            [b'"', ..] if quoted => self.close(1),
+            [b'\n', ..] if quoted => return Err(self.unclosed()),
+            [b'\\', b'n' | b'r' | b't' | b'"' | b'\\' | b'u' | b'U', ..] if quoted => self.at += 2,
+            [b'\\', ..] if quoted => return Err(self.problem(self.at, msg!("syntax-escape"))),
+            [0xef, ..] if self.rest().starts_with(NOT_UTF8.as_bytes()) => {
+                return Err(self.problem(self.at, msg!("syntax-not-utf8")));
+            }
+            [0xef, ..] => self.at += 3,
+            _ => self.at += 1,
+        }
+        Ok(())
+    }
+
+    /// Blames the bracket whose closer is missing. That may have taken the closer of the one around it,
+    /// which shows in the indentation.
+    fn unclosed(&self) -> Problem {
+        let Some(frame) = self.stack.last() else { return self.problem(0, msg!("syntax-no-value")) };
+        let indent = |at: usize| {
+            self.text[self.text[..at].rfind('\n').map_or(0, |end| end + 1)..]
+                .bytes()
+                .take_while(|byte| b" \t".contains(byte))
+                .count()
+        };
+        let open = match frame.group {
+            Group::Heredoc { marker_start, marker_end } => {
+                return self.problem(
+                    frame.open,
+                    msg!("syntax-unclosed", opener = "<<", closer = &self.text[marker_start..marker_end]),
+                );
+            }
+            Group::Quote => {
+                let line = self.text[frame.open..].lines().next().unwrap_or_default();
+                return match line.find(['“', '”']) {
+                    Some(offset) => self.problem(frame.open + offset, msg!("syntax-curly-quote")),
+                    None => self.problem(frame.open, msg!("syntax-unclosed-string")),
+                };
+            }
+            _ => {
+                let mut pairs = self.closed_on_own_line.iter().filter(|(open, _)| *open > frame.open).take(10_000);
+                pairs
+                    .find(|(open, close)| {
+                        self.text.as_bytes()[*close] == frame.closer && indent(*close) < indent(*open)
+                    })
+                    .map_or(frame.open, |(open, _)| *open)
+            }
+        };
+        let opener = &self.text[open..open + if self.text[open..].starts_with(['$', '%']) { 2 } else { 1 }];
+        self.problem(open, msg!("syntax-unclosed", opener = opener, closer = &char::from(frame.closer)))
+    }
+}
+
+fn is_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.')
+}
+
+/// What to say about a character that has no place outside strings and comments.
+fn stray(character: char) -> Option<Message> {
+    let code = || format!("U+{:04X}", u32::from(character));
+    match character {
+        '\u{3000}' => Some(msg!("syntax-wide-space")),
+        '“' | '”' | '‘' | '’' | '„' => Some(msg!("syntax-curly-quote")),
+        '\'' | '`' => Some(msg!("syntax-single-quote")),
+        '\u{ffff}' => Some(msg!("syntax-not-utf8")),
+        '\u{a0}' | '\u{2000}'..='\u{200b}' | '\u{feff}' => Some(msg!("syntax-invisible", code = code())),
+        '\u{ff01}'..='\u{ff5e}' if !character.is_alphanumeric() && character != '＿' => {
+            Some(msg!("syntax-wide-character", character = &character))
+        }
+        ';' | '@' | '^' | '\\' | '$' => Some(msg!("syntax-character", character = &character)),
+        _ if character.is_control() => Some(msg!("syntax-invisible", code = code())),
+        _ => None,
+    }
+}

@@ -1,0 +1,103 @@
+use super::*;
+use crate::terraform::eval;
+use crate::terraform::source::Fault;
+
+fn parse(text: &str) -> Result<Body, Problem> {
+    parse_body(&decode("main.tf", text.into())?, Detail::Full)
+}
+
+fn value_of(text: &str) -> Value {
+    eval::constant(&parse(text).unwrap().attributes[0].value).unwrap()
+}
+
+#[test]
+fn names_each_slip_at_its_true_place() {
+    let cases = [
+        ("a {\n\u{3000}b = 1\n}\n", "syntax-wide-space", 2, 1),
+        ("a = “x”\n", "syntax-curly-quote", 1, 5),
+        ("a = \"x”\nb = 1\n", "syntax-curly-quote", 1, 7),
+        ("a = \"x\nb = \"y\"\n", "syntax-unclosed-string", 1, 5),
+        ("a {\n  b = {\n    c = 1\n}\n\nd {\n}\n", "syntax-unclosed", 2, 7),
+        ("a {\n  b = 1\n\nd {\n}\n", "syntax-unclosed", 1, 3),
+        ("a {\n  b = [1,\n}\n", "syntax-unclosed", 2, 7),
+        ("a {\n  b =\n}\n", "syntax-no-value", 2, 5),
+        ("a = 1\n}\n", "syntax-unopened", 2, 1),
+        ("a = 'x'\n", "syntax-single-quote", 1, 5),
+        ("a = \"C:\\dir\"\n", "syntax-escape", 1, 8),
+        ("a ＝ 1\n", "syntax-wide-character", 1, 3),
+        ("a = <<E\nx\nE", "syntax-heredoc-at-end", 3, 1),
+        ("a = 1\na = 2\n", "syntax-set-twice", 2, 1),
+        ("<<<<<<< HEAD\n", "syntax-merge-conflict", 1, 1),
+    ];
+    for (text, key, line, column) in cases {
+        let problem = parse(text).unwrap_err();
+        assert_eq!((problem.message.key, problem.place.line(), problem.place.column()), (key, line, column), "{text}");
+    }
+}
+
+#[test]
+fn other_encodings_are_named_but_pass_in_comments() {
+    assert_eq!(decode("a.tf", b"\xff\xfea\0".to_vec()).unwrap_err().message.key, "syntax-utf16");
+    let parse = |bytes: &[u8]| parse_body(&decode("a.tf", bytes.to_vec()).unwrap(), Detail::Full);
+    assert_eq!(parse(b"a = \"\x93\x8c\"\n").unwrap_err().message.key, "syntax-not-utf8");
+    assert!(parse(b"# \x93\x8c\na = 1\n").is_ok());
+}
+
+#[test]
+fn the_last_repeated_key_wins_and_later_places_stay_true() {
+    let text = "\u{feff}a = { k = 1, k = 2, \"q\" = 1, \"q\" = 2, k = 3 }\r\nb = 4\r\n";
+    assert_eq!(value_of(text).to_string(), "{ k = 3, q = 2 }");
+    assert_eq!(parse(text).unwrap().attributes[1].place.text(), "b = 4");
+}
+
+#[test]
+fn a_long_object_keeps_every_entry() {
+    for separator in ["\n", ", ", ",\n", ", # note\n"] {
+        let entries: String = (0..1000).map(|index| format!("k{index} = [{index}]{separator}")).collect();
+        let value = value_of(&format!("a = {{\n{entries}}}\n"));
+        assert_eq!(
+            (value.entries().unwrap().len(), value.get("k999").unwrap().to_string()),
+            (1000, "[999]".to_owned())
+        );
+    }
+}
+
+#[test]
+fn nesting_is_read_up_to_the_limit_and_refused_past_it() {
+    let kinds = [
+        ("a = ", "[", "1", "]"),
+        ("a = ", "(", "1", ")"),
+        ("a = ", "{ k = ", "1", " }"),
+        ("a = ", "f(", "1", ")"),
+        ("", "b {\n", "", "}\n"),
+    ];
+    for (start, open, core, close) in kinds {
+        let nested = |depth: usize| parse(&format!("{start}{}{core}{}\n", open.repeat(depth), close.repeat(depth)));
+        assert!(nested(200).is_ok(), "{open}");
+        let problem = nested(201).unwrap_err();
+        assert_eq!((problem.message.key, problem.fault), ("limit-nesting", Fault::Unread));
+    }
+    assert_eq!(value_of(&format!("a = {}7{}\n", "\"${".repeat(90), "}\"".repeat(90))).to_string(), "7");
+}
+
+#[test]
+fn heredocs_keep_carriage_returns_and_lose_the_common_indent() {
+    assert_eq!(value_of("a = <<-E\r\n    x\r\n\r\n      ${1} $${y}\r\n  E\r\n"), "x\r\n\r\n  1 ${y}\r\n".into());
+    assert_eq!(value_of("a = <<E\n%{ for x in [1, 2] ~}\n${x}\n%{ endfor ~}\nE\n"), "1\n2\n".into());
+}
+
+#[test]
+fn json_blocks_have_lines() {
+    let source = Source::new("a.tf.json", "{\"//\": 1,\n\"provider\": {\"a\": [{},\n{\"alias\": \"b\"}]}}");
+    let body = parse_configuration(&source, Detail::Full).unwrap();
+    assert_eq!(
+        body.blocks.iter().map(|block| (block.labels[0].as_str(), block.place.line())).collect::<Vec<_>>(),
+        [("a", 2), ("a", 3)]
+    );
+}
+
+#[test]
+fn a_heredoc_ends_only_at_a_line_that_is_its_marker() {
+    assert_eq!(value_of("a = <<E\nE # not yet\nE\n"), "E # not yet\n".into());
+    assert_eq!(parse("a = <<E\nE\nb = <<E\nx\n\u{3000}E\nc = 1\n").unwrap().attributes.len(), 3);
+}

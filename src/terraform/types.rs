@@ -1,0 +1,151 @@
+//! Type constraints, and the defaults that `optional()` puts inside them.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use super::convert::convert;
+use super::eval;
+use super::source::Span;
+use super::syntax::{Expr, ExprKind};
+use super::value::{Entries, MappingKind, SequenceKind, Value};
+use crate::msg;
+use crate::text::Message;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Type {
+    #[default]
+    Any,
+    String,
+    Number,
+    Bool,
+    List(Box<Type>),
+    Set(Box<Type>),
+    Map(Box<Type>),
+    Tuple(Vec<Type>),
+    Object(BTreeMap<Arc<str>, Field>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    pub kind: Type,
+    pub optional: bool,
+    pub default: Option<Value>,
+}
+
+type Parsed<T> = Result<T, (Span, Message)>;
+
+impl Field {
+    pub fn required(kind: Type) -> Field {
+        Field { kind, optional: false, default: None }
+    }
+
+    fn parse(expr: &Expr) -> Parsed<Field> {
+        let Some(("optional", arguments @ ([_] | [_, _]))) = expr.as_call() else {
+            return Type::parse(expr).map(Field::required);
+        };
+        let kind = Type::parse(&arguments[0])?;
+        let default = arguments.get(1).map(|default| {
+            let value = eval::constant(default).map_err(|error| (error.span, error.message))?;
+            convert(&value, &kind).map_err(|cause| (default.span, msg!("type-bad-default", cause = cause)))
+        });
+        Ok(Field { default: default.transpose()?, kind, optional: true })
+    }
+}
+
+impl Type {
+    /// A variable's `type`, where `list` and `map` may also stand alone.
+    pub fn of_variable(expr: &Expr) -> Parsed<Type> {
+        match &expr.kind {
+            ExprKind::Name(name) if name == "list" => Ok(Type::List(Box::default())),
+            ExprKind::Name(name) if name == "map" => Ok(Type::Map(Box::default())),
+            ExprKind::Literal(Value::String(_)) => Err((expr.span, msg!("type-quoted"))),
+            _ => Type::parse(expr),
+        }
+    }
+
+    fn parse(expr: &Expr) -> Parsed<Type> {
+        let invalid = || (expr.span, msg!("type-invalid"));
+        if let ExprKind::Name(name) = &expr.kind {
+            let primitives = [Type::Any, Type::String, Type::Number, Type::Bool];
+            return primitives.into_iter().find(|kind| kind.keyword() == name).ok_or_else(invalid);
+        }
+        let Some((name, [argument])) = expr.as_call() else { return Err(invalid()) };
+        match (name, &argument.kind) {
+            ("list", _) => Ok(Type::List(Box::new(Type::parse(argument)?))),
+            ("set", _) => Ok(Type::Set(Box::new(Type::parse(argument)?))),
+            ("map", _) => Ok(Type::Map(Box::new(Type::parse(argument)?))),
+            ("tuple", ExprKind::Tuple(items)) => items.iter().map(Type::parse).collect::<Parsed<_>>().map(Type::Tuple),
+            ("object", ExprKind::Object(items)) => {
+                let field =
+                    |(key, value): &(Expr, Expr)| Ok((key.as_str().ok_or_else(invalid)?.into(), Field::parse(value)?));
+                items.iter().map(field).collect::<Parsed<_>>().map(Type::Object)
+            }
+            _ => Err(invalid()),
+        }
+    }
+
+    pub fn keyword(&self) -> &'static str {
+        match self {
+            Type::Any => "any",
+            Type::String => "string",
+            Type::Number => "number",
+            Type::Bool => "bool",
+            Type::List(_) => "list",
+            Type::Set(_) => "set",
+            Type::Map(_) => "map",
+            Type::Tuple(_) => "tuple",
+            Type::Object(_) => "object",
+        }
+    }
+
+    pub fn is_primitive(&self) -> bool {
+        matches!(self, Type::String | Type::Number | Type::Bool)
+    }
+
+    pub fn element(&self) -> Option<&Type> {
+        if let Type::List(element) | Type::Set(element) | Type::Map(element) = self { Some(element) } else { None }
+    }
+
+    pub fn has_any(&self) -> bool {
+        match self {
+            Type::Any => true,
+            Type::Tuple(items) => items.iter().any(Type::has_any),
+            Type::Object(fields) => fields.values().any(|field| field.kind.has_any()),
+            _ => self.element().is_some_and(Type::has_any),
+        }
+    }
+
+    /// Fills in `optional()` defaults from the outside in. An object that is null stays null.
+    pub fn with_defaults(&self, value: &Value) -> Value {
+        match (self, value) {
+            (Type::Object(fields), Value::Mapping(_, given)) => {
+                let mut entries = Entries::clone(given);
+                for (name, field) in fields {
+                    if let Some(chosen) = given.get(name).filter(|value| !value.is_null()).or(field.default.as_ref()) {
+                        entries.insert(name.clone(), field.kind.with_defaults(chosen));
+                    }
+                }
+                Value::Mapping(MappingKind::Object, entries.into())
+            }
+            (Type::Map(element), Value::Mapping(kind, given)) => {
+                Value::mapping(*kind, given.iter().map(|(key, item)| (key.clone(), element.with_defaults(item))))
+            }
+            (Type::List(element) | Type::Set(element), Value::Sequence(kind, items)) => {
+                Value::Sequence(*kind, items.iter().map(|item| element.with_defaults(item)).collect())
+            }
+            (Type::Tuple(kinds), Value::Sequence(SequenceKind::Tuple, items)) if kinds.len() == items.len() => {
+                Value::tuple(kinds.iter().zip(items.iter()).map(|(kind, item)| kind.with_defaults(item)))
+            }
+            _ => value.clone(),
+        }
+    }
+}
+
+/// Without the attributes of objects, which can fill a page.
+impl fmt::Display for Type {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.keyword())?;
+        self.element().map_or(Ok(()), |element| write!(formatter, "({element})"))
+    }
+}

@@ -1,0 +1,62 @@
+//! A hand-in: one small archive with what grading needs, since git leaves out state and modules.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+
+use super::archive::{self, Limits, Writer};
+use super::files::{OWN_FOLDER, contents};
+use crate::msg;
+use crate::terraform::limits::MIB;
+
+pub const SUFFIX: &str = ".tflab.zip";
+
+const LIMITS: Limits = Limits { entries: 20_000, bytes: 256 * MIB };
+
+/// Provider binaries, hooks, backups of state and earlier hand-ins stay behind.
+fn is_needed(path: &str, is_dir: bool) -> bool {
+    let rooted = format!("/{path}");
+    let in_providers =
+        rooted.split_once("/.terraform/providers/").is_some_and(|(_, rest)| !is_dir || rest.matches('/').count() > 3);
+    let in_download_history =
+        rooted.split_once("/.terraform/modules/").is_some_and(|(_, rest)| rest.split('/').any(|part| part == ".git"));
+    let is_binary = crate::terraform::paths::name(path).starts_with("terraform-provider-");
+    !in_providers
+        && !in_download_history
+        && !is_binary
+        && !rooted.contains(".git/hooks")
+        && !path.ends_with(SUFFIX)
+        && !path.ends_with(".tfstate.backup")
+}
+
+pub fn pack(workspace: &Path, lab: &str, output: &Path) -> Result<()> {
+    let needed = contents(workspace)
+        .map(|entry| Ok(entry?.path().strip_prefix(workspace)?.to_owned()))
+        .collect::<Result<Vec<_>>>()?;
+    let mut writer = Writer::create(output, LIMITS)?;
+    writer.add(&format!("{OWN_FOLDER}/progress.json"), false, &serde_json::to_vec(&super::Progress::new(lab))?[..])?;
+    for path in needed {
+        let (name, full) = (path.to_string_lossy(), workspace.join(&path));
+        // A link is stored as what it leads to, if that lies inside the workspace.
+        let Some(real) =
+            full.canonicalize().ok().filter(|real| real.starts_with(workspace) && is_needed(&name, real.is_dir()))
+        else {
+            continue;
+        };
+        if real.is_file() {
+            writer.add(&name, false, fs::File::open(real)?)?;
+        } else if real.is_dir() {
+            writer.add_folder(&name)?;
+        }
+    }
+    writer.finish()
+}
+
+pub fn unpack(archive: &Path) -> Result<TempDir> {
+    let folder = tempfile::Builder::new().prefix("tflab-").tempdir()?;
+    archive::extract(archive, folder.path(), LIMITS)
+        .with_context(|| msg!("hand-in-unreadable", path = &archive.display()))?;
+    Ok(folder)
+}
