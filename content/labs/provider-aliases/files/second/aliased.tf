@@ -1,0 +1,8 @@
+provider "random" {
+  alias = "seeded"
+}
+
+resource "random_pet" "aliased" {
+  provider = random.seeded
+  length   = 4
+}
