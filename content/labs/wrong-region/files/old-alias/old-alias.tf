@@ -1,0 +1,4 @@
+# Needed for one apply, to destroy what the state records under this name.
+provider "random" {
+  alias = "prod"
+}

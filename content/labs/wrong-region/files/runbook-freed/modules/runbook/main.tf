@@ -1,0 +1,17 @@
+terraform {
+  required_providers {
+    local = {
+      source  = "hashicorp/local"
+      version = "~> 2.0"
+    }
+  }
+}
+
+variable "city" {
+  type = string
+}
+
+resource "local_file" "page" {
+  filename = "${path.root}/out/${var.city}.txt"
+  content  = "What to do when ${var.city} is down.\n"
+}

@@ -1,0 +1,3 @@
+module "common" {
+  source = "../common"
+}

@@ -1,0 +1,4 @@
+module "runbook" {
+  source = "./modules/runbook"
+  city   = "tokyo"
+}
