@@ -140,7 +140,7 @@ step "second-configuration" {
     at        = [root.main.providers["random.seeded"], "aliased.tf"]
 
     mistake "no-alias" {
-      when   = has(root.main.providers, "random") && says(root.main.findings["syntax"].text, "random")
+      when   = has(root.main.providers, "random") && says(root.main.findings["syntax"].text, "`random`", "alias")
       at     = root.main.findings["syntax"]
       replay = [copy("second"), edit("aliased.tf", "  alias = \"seeded\"\n", "")]
     }
