@@ -1,0 +1,35 @@
+terraform {
+  required_providers {
+    local = {
+      source  = "hashicorp/local"
+      version = ">= 2.0"
+    }
+  }
+}
+
+variable "env" {
+  type = string
+}
+
+variable "replicas" {
+  type = number
+
+  validation {
+    condition     = var.replicas >= 1 && var.replicas <= 10
+    error_message = "replicas must be from 1 to 10."
+  }
+}
+
+resource "local_file" "config" {
+  filename = "${path.root}/out/app.conf"
+  content  = "name=api\nenv=${var.env}\nreplicas=${var.replicas}\nowner=platform\n"
+}
+
+resource "local_file" "banner" {
+  filename = "${path.root}/out/banner.txt"
+  content  = "api (${var.env})\n"
+}
+
+output "config_path" {
+  value = local_file.config.filename
+}
