@@ -17,6 +17,7 @@ pub mod session;
 pub mod snapshot;
 pub mod terraform;
 pub mod text;
+pub mod tui;
 pub mod workspace;
 
 /// For every thread that parses or evaluates. Both recurse as deep as the stated limits allow.

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::builder::FalseyValueParser;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use super::{bundle, check, class, env, explain, hint, inspect, lab, pack, rebuild};
+use super::{bundle, check, class, env, explain, hint, inspect, lab, live, pack, rebuild};
 use crate::engine::{Cache, Source, Toolbox};
 use crate::text::Lang;
 use crate::text::theme::{Palette, Theme};
@@ -36,7 +36,8 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Create or resume a lab's workspace and open the live view
-    Start(hint::Arguments),
+    #[command(after_help = "Examples:\n  tflab start provider-aliases --tmux\n  tflab start ./my-lab --dir /tmp/try")]
+    Start(live::StartArguments),
     /// Print the lab's environment, for your shell to evaluate
     #[command(after_help = "Examples:\n  eval \"$(tflab env provider-aliases)\"\n  tflab env --shell fish | source")]
     Env(env::PrintArguments),
@@ -53,7 +54,7 @@ pub enum Command {
     )]
     Inspect(inspect::Arguments),
     /// Show the same as inspect, live
-    Watch(hint::Arguments),
+    Watch(live::WatchArguments),
     /// Show the page of a finding, or list the codes
     #[command(after_help = "Example:\n  tflab explain lock-mismatch")]
     Explain(explain::Arguments),
@@ -70,7 +71,7 @@ pub enum Command {
     /// Bring back a backup that solve or reset made, or list them
     Restore(rebuild::RestoreArguments),
     /// Play a lab on a projector, a step for each key press, in a throwaway workspace
-    Demo(hint::Arguments),
+    Demo(live::DemoArguments),
     /// Grade many workspaces or hand-ins, and show where most are stuck
     #[command(
         after_help = "Exit status: 0 everyone has finished, 1 not yet, 2 no report.\n\nExamples:\n  tflab class provider-aliases hand-ins/*.zip --format csv\n  tflab class provider-aliases /home/*/tflab/provider-aliases --watch"
@@ -169,6 +170,13 @@ impl Global {
     pub fn print_theme(&self) -> Option<Theme> {
         let is_capable = std::io::stdout().is_terminal() && setting("TERM").is_none_or(|terminal| terminal != "dumb");
         is_capable.then(|| self.theme()).filter(|theme| theme.palette != Palette::None)
+    }
+
+    /// The options that set how a view looks, for another tflab that is to look the same.
+    pub fn look_options(&self) -> impl Iterator<Item = String> {
+        let theme =
+            self.theme.and_then(|theme| theme.to_possible_value()).map(|theme| format!("--theme={}", theme.get_name()));
+        theme.into_iter().chain(self.ascii.then(|| "--ascii".to_owned()))
     }
 
     pub fn toolbox(&self) -> Result<Toolbox> {

@@ -1,5 +1,6 @@
 //! `tflab check`.
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -8,9 +9,12 @@ use serde::Serialize;
 
 use super::{Global, Outcome, output, place};
 use crate::lab::grade::{Report, Status, StepReport};
+use crate::msg;
 use crate::panels::checklist;
+use crate::session::live::Live;
+use crate::session::subject::{Picture, Subject};
 use crate::session::{Grader, Setup};
-use crate::text::{Line, Role};
+use crate::text::{Line, Role, printable};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -49,7 +53,7 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Outcome> {
     let setup = place::setup(arguments.lab.as_deref(), Some(&dir), global)?;
     let mut grader = Grader::open(setup.clone(), &dir)?;
     if arguments.watch {
-        todo!()
+        return watch(grader, global).map(|()| Outcome::Good);
     }
     let report = grader.check()?;
     match arguments.format {
@@ -69,6 +73,43 @@ pub fn run(arguments: &Arguments, global: &Global) -> Result<Outcome> {
         }
     }?;
     Ok(Outcome::of(report.first_open().is_none()))
+}
+
+/// Prints only what is new, in words and with no cursor movement. It ends when its reader does.
+fn watch(grader: Grader, global: &Global) -> Result<()> {
+    let lang = global.lang();
+    grader.setup.environment()?;
+    let mut live = Live::start(Subject::lab(grader), None)?;
+    let mut said: Vec<String> = Vec::new();
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        while let Some(Picture { report: Some(report), trouble, stale_steps, .. }) = live.next().await {
+            let passed = report.passed() - stale_steps.len();
+            let mut lines = vec![msg!("plain-progress", passed = passed, total = report.steps.len()).text(lang)];
+            lines.extend(trouble.map(|trouble| trouble.located().text(lang)).into_iter().chain(report.notices.clone()));
+            for step in report.steps.iter().filter(|step| !stale_steps.contains(&step.number)) {
+                lines.push(
+                    msg!("plain-step", number = step.number, title = &step.title, status = step.status.name())
+                        .text(lang),
+                );
+            }
+            lines.extend(
+                report
+                    .first_open()
+                    .and_then(StepReport::first_open)
+                    .map(|check| msg!("plain-next", label = &check.label, detail = &check.detail).text(lang)),
+            );
+            if lines
+                .iter()
+                .filter(|line| !said.contains(line))
+                .try_for_each(|line| writeln!(std::io::stdout(), "{}", printable(line)))
+                .is_err()
+            {
+                break;
+            }
+            said = lines;
+        }
+    });
+    Ok(())
 }
 
 /// Every step, with the checks of those that have been begun, and of the next one.

@@ -37,13 +37,13 @@ enum Format {
 pub fn run(arguments: &Arguments, global: &Global) -> Result<Outcome> {
     let setup = place::setup(Some(&arguments.lab), None, global)?;
     if arguments.watch {
-        todo!()
+        return super::live::board(&setup, &arguments.dirs, global).map(|()| Outcome::Good);
     }
     let mut learners: Vec<Learner> =
         arguments.dirs.iter().map(|path| Learner { path: path.clone(), standing: None }).collect();
     in_parallel(
         learners.len(),
-        |index| grade_one(&setup, &arguments.dirs[index]),
+        |index| grade_one(&setup, &arguments.dirs[index]).0,
         |index, standing| learners[index].standing = Some(standing),
     );
     match arguments.format {

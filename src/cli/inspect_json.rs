@@ -211,13 +211,18 @@ fn verdict(verdict: &Verdict) -> &'static str {
     }
 }
 
+fn holds_url_secret(value: &Value) -> bool {
+    value.as_str().is_some_and(|text| text.contains("://") && without_url_secrets(text) != text)
+        || value.children().any(holds_url_secret)
+}
+
 fn variable<'a>(
     analysis: &Analysis,
     variable: &'a Variable,
     resolved: &'a Resolved,
     show_sensitive: bool,
 ) -> VariableEntry<'a> {
-    let may_show = |value: &Value| value.is_known() && (show_sensitive || !resolved.secret);
+    let may_show = |value: &Value| value.is_known() && (show_sensitive || !resolved.secret && !holds_url_secret(value));
     let sources = resolved.ladder.iter().enumerate().map(|(index, rung)| {
         let kind = match rung.origin {
             Origin::Default => "default",

@@ -13,6 +13,7 @@ mod inspect;
 mod inspect_json;
 mod lab;
 mod list;
+mod live;
 mod output;
 mod pack;
 mod place;
@@ -59,8 +60,10 @@ pub fn main() -> ExitCode {
 fn run(command: Option<Command>, global: &Global) -> Result<Outcome> {
     let done = |result: Result<()>| result.map(|()| Outcome::Good);
     match command {
-        None => todo!(),
-        Some(Command::Start(_) | Command::Watch(_) | Command::Demo(_)) => todo!(),
+        None => done(live::resume_or_pick(global)),
+        Some(Command::Start(arguments)) => done(live::start(&arguments, global)),
+        Some(Command::Watch(arguments)) => done(live::watch(&arguments, global)),
+        Some(Command::Demo(arguments)) => done(live::demo(&arguments, global)),
         Some(Command::Env(arguments)) => done(env::print(&arguments, global)),
         Some(Command::Shell(arguments)) => done(env::shell(&arguments, global)),
         Some(Command::Check(arguments)) => check::run(&arguments, global),

@@ -175,7 +175,9 @@ fn grade_step(scope: &LabScope, number: usize, step: &Step, wanted: &mut Vec<Pla
     }
     let ready = checks.iter().all(|check| check.status <= Status::Waiting);
     for (check, report) in step.checks.iter().zip(&mut checks).filter(|(check, _)| needs_engine(check)) {
-        if !ready {
+        if holds_without_plans(scope, check) {
+            report.status = Status::Passed;
+        } else if !ready {
             report.detail = msg!("check-waiting").text(scope.context.lang);
         } else if has_plans(scope, check, report, wanted) {
             judge(scope, check, &text.checks[&check.id], report);
@@ -183,6 +185,11 @@ fn grade_step(scope: &LabScope, number: usize, step: &Step, wanted: &mut Vec<Pla
     }
     let status = checks.iter().map(|check| check.status).max().unwrap_or(Status::Passed);
     StepReport { number, id: step.id.clone(), title: scope.context.fill(&text.title), status, checks }
+}
+
+/// A condition such as `moved_on || plan.dev.clean` may need no engine at all.
+fn holds_without_plans(scope: &LabScope, check: &Check) -> bool {
+    matches!(&check.test, Test::Condition(condition) if scope.evaluate_without_plans(condition) == Some(true.into()))
 }
 
 /// Asks for the check's plans. Where one has no answer, the report says why.

@@ -162,6 +162,13 @@ impl Lab {
         in_language(&self.texts, lang)
     }
 
+    /// The folder of the first root that the lab declares.
+    pub fn first_root(&self) -> Option<String> {
+        self.facts
+            .iter()
+            .find_map(|fact| if let FactKind::Root { dir, .. } = &fact.kind { Some(dir.clone()) } else { None })
+    }
+
     pub fn languages(&self) -> impl Iterator<Item = Lang> {
         self.texts.iter().map(|(lang, _)| *lang)
     }

@@ -1,6 +1,6 @@
 //! What names mean in a lab's conditions and messages.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 
 use super::evidence::{Evidence, PlanResults};
@@ -19,6 +19,7 @@ pub(super) struct LabScope<'a> {
     pub plans: &'a PlanResults,
     pub context: &'a Context,
     budget: Budget,
+    hides_plans: Cell<bool>,
     facts: Vec<OnceCell<Value>>,
     /// `None` for one that fails.
     locals: RefCell<HashMap<String, Option<Value>>>,
@@ -32,6 +33,7 @@ impl<'a> LabScope<'a> {
             plans,
             context,
             budget: Budget::default(),
+            hides_plans: Cell::new(false),
             facts: vec![OnceCell::new(); evidence.len()],
             locals: RefCell::default(),
         }
@@ -40,6 +42,13 @@ impl<'a> LabScope<'a> {
     /// `None` when it fails, as it does on something that the learner has not made yet.
     pub fn evaluate(&self, expr: &Expr) -> Option<Value> {
         eval::evaluate(expr, self, &self.budget).ok()
+    }
+
+    pub fn evaluate_without_plans(&self, expr: &Expr) -> Option<Value> {
+        self.hides_plans.set(true);
+        let value = self.evaluate(expr);
+        self.hides_plans.set(false);
+        value
     }
 
     /// A message with its `{{ … }}` filled in, and no secret among them.
@@ -100,6 +109,9 @@ impl<'a> LabScope<'a> {
 
 impl Scope for LabScope<'_> {
     fn member(&self, name: &str, attribute: &str) -> Option<Value> {
+        if name == "plan" && self.hides_plans.get() {
+            return Some(Value::Unknown);
+        }
         if name == "local" {
             return self.local(attribute);
         }

@@ -71,7 +71,7 @@ fn one(analysis: &Analysis, finding: &Finding, depth: usize, starts_open: bool, 
         .with(Role::Plain, ": ")
         .then(outline.sentence(Role::Plain, &cause));
     outline.gap();
-    if !outline.branch(depth, format!("{place:?} {cause}"), starts_open, heading, place) {
+    if !outline.branch(depth, format!("{} {place:?} {cause}", finding.code.name()), starts_open, heading, place) {
         return;
     }
     let related = finding

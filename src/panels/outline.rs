@@ -88,8 +88,8 @@ impl<'a> Outline<'a> {
 
     fn push(&mut self, prefix: Line, depth: usize, line: Line, place: Option<&Place>, mut fold: Option<Fold>) {
         let line = match &self.options.projector_home {
-            Some(home) => line.replaced(home, "~"),
-            None => line,
+            Some(home) if home.len() > 1 => line.replaced(home, "~"),
+            _ => line,
         };
         let lines = if prefix.width() + line.width() <= self.options.width {
             vec![prefix.then(line)]

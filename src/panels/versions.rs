@@ -7,7 +7,9 @@ use super::outline::Outline;
 use crate::analysis::Analysis;
 use crate::analysis::versions::{Doubt, Init, Needed, Origin};
 use crate::msg;
+use crate::snapshot::Node;
 use crate::terraform::constraint::Constraint;
+use crate::terraform::module_source::ModuleSource;
 use crate::terraform::source::Place;
 use crate::terraform::version::Version;
 use crate::text::{Line, Message, Role};
@@ -34,6 +36,7 @@ pub(super) fn draw(analysis: &Analysis, outline: &mut Outline) {
     if versions.providers.is_empty() {
         outline.add(0, outline.say(Role::Dim, msg!("versions-none")), None);
     }
+    modules(analysis, outline);
     core(analysis, outline);
 }
 
@@ -211,6 +214,42 @@ fn verdict(needed: &Needed) -> (Role, Message) {
             (Role::Plain, msg!("init-unknown-locked", version = version))
         }
         (Init::Unknown(Doubt::Registry), None, _) => (Role::Plain, msg!("init-unknown-registry")),
+    }
+}
+
+/// The lock file does not hold modules, so this is where their versions show.
+fn modules(analysis: &Analysis, outline: &mut Outline) {
+    let asked_for = |node: &Node| match node.source.as_ref()? {
+        ModuleSource::Local(_) => None,
+        ModuleSource::Registry { .. } => Some(
+            node.call()?.version.as_ref().and_then(|version| version.value.as_str()).unwrap_or_default().to_owned(),
+        ),
+        ModuleSource::Remote(remote) => Some(remote.git_ref().map(|name| format!("ref={name}")).unwrap_or_default()),
+    };
+    let remote: Vec<(&Node, String)> =
+        analysis.root.tree.nodes.iter().filter_map(|node| Some((node, asked_for(node)?))).collect();
+    if remote.is_empty() {
+        return;
+    }
+    outline.gap();
+    if outline.branch(
+        0,
+        "modules".to_owned(),
+        remote.len() <= LISTED,
+        outline.say(Role::Accent, msg!("versions-modules")),
+        None,
+    ) {
+        for (node, asked) in remote {
+            let status = match node.record.as_ref().filter(|_| node.trouble.is_none()) {
+                Some(record) => {
+                    outline.say(Role::Good, msg!("versions-installed", version = &record.version)).trimmed()
+                }
+                None => outline.say(Role::Warn, msg!("versions-needs-init")),
+            };
+            let line =
+                outline.spread(1, Line::of(Role::Plain, format!("{}  ", node.address)).with(Role::Code, asked), status);
+            outline.add(1, line, node.call().and_then(|call| call.source.as_ref()).map(|source| &source.place));
+        }
     }
 }
 

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use serde::Serialize;
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use super::{Grader, Setup};
 use crate::lab::grade::{Report, Status};
+use crate::workspace::Footprint;
 
 /// A workspace that takes longer than this is probably waiting, not working, so its core goes to the next.
 const SLOW: Duration = Duration::from_secs(2);
@@ -75,11 +77,17 @@ pub fn sticking_points(learners: &[Learner]) -> Vec<(&Stuck, usize)> {
     points
 }
 
-pub fn grade_one(setup: &Arc<Setup>, path: &Path) -> Result<Standing, String> {
-    Grader::open(setup.clone(), path)
-        .and_then(|mut grader| grader.check())
-        .map(|report| Standing::of(&report))
-        .map_err(|error| format!("{error:#}"))
+/// The standing, and what it was worked out from.
+pub fn grade_one(setup: &Arc<Setup>, path: &Path) -> (Result<Standing, String>, Footprint) {
+    let mut footprint = Footprint::of(path);
+    let graded = Grader::open(setup.clone(), path).and_then(|mut grader| {
+        let report = grader.check()?;
+        if path.is_dir() {
+            footprint = grader.reader.footprint();
+        }
+        Ok(Standing::of(&report))
+    });
+    (graded.map_err(|error| format!("{error:#}")), footprint)
 }
 
 /// Runs `work` on each index, as many at a time as there are cores, and hands over each result as it comes.
@@ -107,4 +115,37 @@ pub fn in_parallel<T: Send>(count: usize, work: impl Fn(usize) -> T + Sync, mut 
             }
         }
     });
+}
+
+/// Grades each folder, and again whenever something that its grade depends on changes, until the receiver is dropped.
+///
+/// A class can have more folders than the system has watches, and is often on a network mount, so this polls.
+pub fn follow(setup: Arc<Setup>, paths: Vec<PathBuf>) -> UnboundedReceiver<(usize, Result<Standing, String>)> {
+    let (sender, standings) = unbounded_channel();
+    // Each slot is empty while its folder is being graded.
+    let slots: Arc<Vec<Mutex<Option<Footprint>>>> =
+        Arc::new(paths.iter().map(|_| Mutex::new(Some(Footprint::default()))).collect());
+    let paths = Arc::new(paths);
+    std::thread::spawn(move || {
+        while !sender.is_closed() {
+            let take_if_changed = |index: &usize| {
+                slots[*index].lock().is_ok_and(|mut slot| slot.take_if(|footprint| footprint.has_changed()).is_some())
+            };
+            let changed: Vec<usize> = (0..paths.len()).filter(take_if_changed).collect();
+            let (setup, paths, slots, sender) = (setup.clone(), paths.clone(), slots.clone(), sender.clone());
+            // On a thread of its own, so that a workspace that hangs does not hold up the next round.
+            std::thread::spawn(move || {
+                in_parallel(
+                    changed.len(),
+                    |job| grade_one(&setup, &paths[changed[job]]),
+                    |job, (standing, footprint)| {
+                        slots[changed[job]].lock().map(|mut slot| *slot = Some(footprint)).ok();
+                        sender.send((changed[job], standing)).ok();
+                    },
+                );
+            });
+            std::thread::sleep(Duration::from_secs(1));
+        }
+    });
+    standings
 }

@@ -53,7 +53,13 @@ impl Grader {
         grade(&self.setup.lab, &self.evidence, &self.plans, &self.context)
     }
 
-    pub fn busy(&self) -> Option<Operation> {
+    pub fn plan_requests(&self) -> impl Iterator<Item = &PlanRequest> {
+        self.evidence
+            .iter()
+            .filter_map(|evidence| if let Evidence::Plan(Ok(request)) = evidence { Some(request) } else { None })
+    }
+
+    fn busy(&self) -> Option<Operation> {
         self.evidence.iter().filter_map(Evidence::analysis).find_map(|analysis| analysis.root.busy)
     }
 

@@ -3,8 +3,12 @@
 
 pub mod class;
 pub mod course;
+pub mod demo;
+pub mod feed;
 mod grader;
+pub mod live;
 pub mod rebuild;
+pub mod subject;
 pub mod verify;
 
 use std::path::{Path, PathBuf};

@@ -19,8 +19,8 @@ use crate::workspace::files::{copy_contents, restore_contents};
 /// Told of each thing that was proven, or that failed with the reason.
 pub type Listener<'a> = &'a mut dyn FnMut(Message, Result<()>);
 
-pub fn checkpoint(workspace: &Path) -> Result<TempDir> {
-    let copy = tempfile::Builder::new().prefix("tflab-").tempdir()?;
+pub(super) fn checkpoint(workspace: &Path, within: &Path) -> Result<TempDir> {
+    let copy = tempfile::Builder::new().prefix("tflab-").tempdir_in(within)?;
     copy_contents(workspace, copy.path()).map(|()| copy)
 }
 
@@ -36,13 +36,13 @@ pub fn verify(setup: &Arc<Setup>, listener: Listener) -> Result<()> {
     let context = grader.context.clone();
     let player = Player { lab, environment: setup.environment()?, context: &context };
     player.play_all(&lab.starter, &[]).context(msg!("verify-starter"))?;
-    let mut before = checkpoint(&grader.dir)?;
+    let mut before = checkpoint(&grader.dir, &std::env::temp_dir())?;
     for (index, step) in lab.steps.iter().enumerate() {
         let label = msg!("verify-step", number = index + 1, id = &step.id);
         let passes_early = grader.check()?.steps[index].status == Status::Passed;
         player.play_all(&step.solution, &[]).context(label.clone())?;
         listener(label, solved(&mut grader, index, passes_early).with_context(|| step.place.to_string()));
-        let after = checkpoint(&grader.dir)?;
+        let after = checkpoint(&grader.dir, &std::env::temp_dir())?;
         for (position, check) in step.checks.iter().enumerate() {
             for mistake in &check.mistakes {
                 let (start, replay) = match mistake.replay.split_first() {

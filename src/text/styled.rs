@@ -85,6 +85,22 @@ impl Line {
         self.parts.iter().fold(Line::default(), |line, (role, text)| line.with(*role, text.replace(old, new)))
     }
 
+    /// With another role for the parts that are plain.
+    pub fn emphasised(self, role: Role) -> Line {
+        Line {
+            parts: self
+                .parts
+                .into_iter()
+                .map(|(own, text)| (if own == Role::Plain { role } else { own }, text))
+                .collect(),
+        }
+    }
+
+    pub fn trimmed(mut self) -> Line {
+        self.parts.last_mut().into_iter().for_each(|(_, text)| text.truncate(text.trim_end().len()));
+        self
+    }
+
     pub fn parts(&self) -> &[(Role, String)] {
         &self.parts
     }

@@ -41,7 +41,31 @@ pub struct Listing {
     pub folders: Vec<String>,
 }
 
+/// The stamps of some paths, without their content. The default one counts as changed.
+#[derive(Default)]
+pub struct Footprint(pub(super) Vec<(PathBuf, Option<Stamp>)>);
+
+impl Footprint {
+    pub fn of(path: &Path) -> Footprint {
+        Footprint(vec![(path.to_owned(), Stamp::of(path))])
+    }
+
+    pub fn has_changed(&self) -> bool {
+        self.0.is_empty() || self.0.iter().any(|(path, stamp)| Stamp::of(path) != *stamp)
+    }
+}
+
 impl Stamp {
+    fn of(path: &Path) -> Option<Stamp> {
+        let metadata = fs::metadata(path).ok()?;
+        Some(Stamp {
+            inode: metadata.ino(),
+            size: metadata.len(),
+            modified: metadata.modified().ok()?,
+            changed: (metadata.ctime(), metadata.ctime_nsec()),
+        })
+    }
+
     /// Whether another write could still leave the stamp as it is.
     pub fn is_recent(&self) -> bool {
         self.modified.elapsed().unwrap_or_else(|ahead| ahead.duration()) < CLOCK_TICK
@@ -74,13 +98,7 @@ impl Store {
     }
 
     pub fn stamp(&self, path: &str) -> Option<Stamp> {
-        let metadata = fs::metadata(self.base()?.join(path)).ok()?;
-        Some(Stamp {
-            inode: metadata.ino(),
-            size: metadata.len(),
-            modified: metadata.modified().ok()?,
-            changed: (metadata.ctime(), metadata.ctime_nsec()),
-        })
+        Stamp::of(&self.base()?.join(path))
     }
 
     fn resolve(&self, base: &Path, path: &str) -> Result<Option<PathBuf>, Problem> {

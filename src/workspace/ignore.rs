@@ -38,7 +38,9 @@ pub(super) fn rule_against(reader: &Reader, dir: &str, name: &str, env: &BTreeMa
             reader.file(&path, &FileKind::default(), |bytes| Ok(Source::new(&path, String::from_utf8_lossy(&bytes))));
         if let Ok(Some(source)) = read.0 {
             let label = format!("/{folder}{index}");
-            search.add_patterns_buffer(source.text.as_bytes(), &label, Some(Path::new("/")), Default::default());
+            search
+                .add_patterns_buffer(source.text.as_bytes(), &label, Some(Path::new("/")), Default::default())
+                .ok()?;
             sources.push((label, std::sync::Arc::clone(&*source)));
         }
     }

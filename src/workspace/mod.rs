@@ -15,10 +15,13 @@ mod reader;
 mod root;
 mod state_file;
 mod tree;
+mod watcher;
 
+pub use disk::Footprint;
 pub use evidence::lab_request;
 use files::own_folder;
 pub use mirrors::Mirrors;
 pub use progress::Progress;
 pub use reader::{Change, Reader, digest_of};
 pub use root::{EngineChoice, RootRequest};
+pub use watcher::Watcher;

@@ -10,7 +10,7 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
-use super::disk::{Listing, Stamp, Store};
+use super::disk::{Footprint, Listing, Stamp, Store};
 use crate::snapshot::Loaded;
 use crate::terraform::source::Problem;
 use crate::terraform::{limits, paths};
@@ -162,7 +162,7 @@ impl Reader {
             recent: stamp.is_some_and(|stamp| stamp.is_recent()),
             used: true,
         });
-        if is_change && (before.is_some() || stamp.is_some()) {
+        if is_change && (before.is_some() || stamp.is_some_and(|stamp| stamp.is_recent())) {
             let in_flux = !is_folder
                 && (stamp.is_none_or(|stamp| stamp.size() == 0)
                     || digest == xxh3_64(b"")
@@ -205,6 +205,14 @@ impl Reader {
 
     pub fn bytes(&self, path: &str) -> (Loaded<Vec<u8>>, u64) {
         self.file(path, &FileKind::default(), Ok)
+    }
+
+    /// Keeps track of a file that nothing reads, so that a change to it is seen. One that is read is tracked already.
+    pub fn notice(&self, path: &str) {
+        let is_read = |entry: &Entry| entry.used && entry.kind.0 != TypeId::of::<()>();
+        if !self.cache().entries.get(path).is_some_and(|entries| entries.iter().any(is_read)) {
+            self.file(path, &FileKind { limit: limits::MIB, ..FileKind::default() }, |_| Ok(())).0.ok();
+        }
     }
 
     pub fn list(&self, dir: &str) -> Loaded<Listing> {
@@ -284,6 +292,12 @@ impl Reader {
             }
         }
         any
+    }
+
+    /// Enough to tell later whether anything that was read has changed, at a fraction of the memory.
+    pub fn footprint(&self) -> Footprint {
+        let base = self.base().unwrap_or(Path::new(""));
+        Footprint(self.cache().entries.iter().map(|(path, entries)| (base.join(path), entries[0].stamp)).collect())
     }
 
     /// Ends one look: forgets what it did not use, and returns what changed since the last.
