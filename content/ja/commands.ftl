@@ -8,7 +8,7 @@ archive-damaged = アーカイブが壊れているか、不完全です
 backup-failed = バックアップを作成できなかったため、何も変更していません
 bundle-unusable = バンドル `{ $path }` を使用できません
 cache-unknown = キャッシュの場所がわからないため、`TFLAB_CACHE_DIR` を設定してください
-folder-missing = ディレクトリ `{ $path }` がありません
+folder-missing = フォルダー `{ $path }` がありません
 hand-in-unreadable = `{ $path }` を `tflab pack` のアーカイブとして読み込めません
 write-failed = `{ $path }` に書き込めません
 
@@ -17,7 +17,7 @@ write-failed = `{ $path }` に書き込めません
 git-unreadable = この Git リポジトリを読み込めません。
     .fix = リポジトリで `git fsck` を実行して、原因を確認してください。
 read-failed = 読み込めません（{ $cause }）。
-read-not-regular = 通常のファイルではありません。ディレクトリ、パイプ、デバイスはファイルとして読み込みません。
+read-not-regular = 通常のファイルではありません。フォルダー、パイプ、デバイスはファイルとして読み込みません。
 read-outside = ワークスペースの外を指しています。採点で読み込むのはワークスペースの中だけです。
     .fix = ファイルの実体をワークスペース内に置いてください。
 archive-escapes = アーカイブ内の `{ $name }` は、リンクであるか、所定の場所の外を指しています。
@@ -28,7 +28,7 @@ progress-damaged = `{ $path }` が壊れています。削除してから、ワ�
 ## ラボとワークスペース
 
 hint-heading = ヒント { $number }/{ $total }
-home-unknown = ホームディレクトリがわかりません。`HOME` を設定するか、`--dir` でディレクトリを指定してください。
+home-unknown = ホームディレクトリがわかりません。`HOME` を設定するか、`--dir` でフォルダーを指定してください。
 lab-finished = ✓ すべてのステップに合格しました。このラボは完了です。
 lab-folder-invalid = `{ $path }` には `lab.hcl` がないため、ラボとして読み込めません。
 lab-minutes = 約 { $minutes } 分
@@ -41,9 +41,9 @@ shell-entered = { $lab } 用のシェルです（{ $engine }）。`exit` で終�
 starter-progress = 初期ファイルを準備しています…
 step-out-of-range = そのステップはありません。このラボは全 { $total } ステップです。
 workspace-in-use = 別の tflab が `{ $path }` を変更しています。終わってから、もう一度実行してください。
-workspace-is-home = `{ $path }` はホームディレクトリか、その上位です。`--dir` でラボ専用のディレクトリを指定してください。
-workspace-not-empty = `{ $path }` には構成ファイルがなく、ほかのファイルがあります。`--dir` で空のディレクトリか新しいディレクトリを指定してください。
-workspace-of-other-lab = `{ $path }` は `{ $lab }` のワークスペースです。`--dir` で別のディレクトリを指定してください。
+workspace-is-home = `{ $path }` はホームディレクトリか、その上位です。`--dir` でラボ専用のフォルダーを指定してください。
+workspace-not-empty = `{ $path }` には構成ファイルがなく、ほかのファイルがあります。`--dir` で空のフォルダーか新しいフォルダーを指定してください。
+workspace-of-other-lab = `{ $path }` は `{ $lab }` のワークスペースです。`--dir` で別のフォルダーを指定してください。
 
 ## solve、reset、restore
 
@@ -68,7 +68,7 @@ solve-progress = ステップ { $number } を実行しています: { $title }
 board-stuck = つまずいている人が多いチェック
 explain-unknown = `{ $code }` という指摘はありません。`{ $nearest }` の間違いではありませんか。`tflab explain` で一覧を確認できます。
 inspect-explain = 詳細: `tflab explain { $code }`
-inspect-no-configuration = `{ $path }` には、{ $engine } が読み込む構成ファイルがありません。ルートモジュールのディレクトリを指定してください。
+inspect-no-configuration = `{ $path }` には、{ $engine } が読み込む構成ファイルがありません。ルートモジュールのフォルダーを指定してください。
 pack-done = state を含めて { $kib } KiB にまとめました。次のファイルを提出してください:
 read-as-default = { $engine } として解析（デフォルト）
 read-as-lock = { $engine } として解析（ロックファイルから判断）
@@ -100,7 +100,7 @@ mirror-lacks = ミラー `{ $path }` に、{ $platform } 用の `{ $provider }` 
 ## doctor
 
 doctor-cache = キャッシュ: `{ $path }`
-doctor-cache-unwritable = キャッシュ `{ $path }` に書き込めません（{ $cause }）。`TFLAB_CACHE_DIR` に書き込めるディレクトリを設定してください。
+doctor-cache-unwritable = キャッシュ `{ $path }` に書き込めません（{ $cause }）。`TFLAB_CACHE_DIR` に書き込めるフォルダーを設定してください。
 doctor-engine = エンジン: { $engine }（`{ $path }`）
 doctor-engine-later = エンジン: ラボで必要になったときに { $engine } をインストールします。
 doctor-lab-later = { $lab }: プロバイダーは初回の開始時にインストールします。

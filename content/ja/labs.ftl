@@ -48,7 +48,7 @@ plan-workspace-empty = エンジンのワークスペース `{ $name }` が選�
 
 ## 作成者向け
 
-lab-unknown = `{ $name }` というラボはありません。ラボのディレクトリか、次のいずれかを指定してください: { $known }
+lab-unknown = `{ $name }` というラボはありません。ラボのフォルダーか、次のいずれかを指定してください: { $known }
 manifest-action = `copy(name)`、`write(path, text)`、`edit(path, old, new)`、`remove(path)`、`run(command)`、`refused(command)`、`solution()`（mistake 内のみ）のリストが必要です。引数は固定の文字列にし、パスはワークスペース内を指定してください。
 manifest-file-missing = ラボに必要なこのファイルがありません。
 manifest-needs-block = ここには `{ $kind }` ブロックが 1 つ以上必要です。
