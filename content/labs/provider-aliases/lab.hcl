@@ -141,7 +141,6 @@ step "second-configuration" {
 
     mistake "no-alias" {
       when   = has(root.main.providers, "random") && says(root.main.findings["syntax"].text, "`random`", "alias")
-      at     = root.main.findings["syntax"]
       replay = [copy("second"), edit("aliased.tf", "  alias = \"seeded\"\n", "")]
     }
     mistake "other-alias" {
