@@ -1,0 +1,8 @@
+terraform {
+  required_providers {
+    random = {
+      source  = "registry.terraform.io/hashicorp/random"
+      version = "~> 3.9"
+    }
+  }
+}

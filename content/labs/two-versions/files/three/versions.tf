@@ -1,0 +1,16 @@
+terraform {
+  required_providers {
+    random = {
+      source  = "registry.terraform.io/hashicorp/random"
+      version = "3.9.0"
+    }
+    random-old = {
+      source  = "registry.opentofu.org/hashicorp/random"
+      version = "3.8.0"
+    }
+    random-copy = {
+      source  = "lab.example/vendored/random"
+      version = "3.8.1"
+    }
+  }
+}

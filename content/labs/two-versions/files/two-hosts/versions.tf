@@ -1,0 +1,12 @@
+terraform {
+  required_providers {
+    random = {
+      source  = "registry.terraform.io/hashicorp/random"
+      version = "3.9.0"
+    }
+    random-old = {
+      source  = "registry.opentofu.org/hashicorp/random"
+      version = "3.8.0"
+    }
+  }
+}
