@@ -1,0 +1,4 @@
+module "bucket" {
+  source = "git::{{ workspace_url }}/remote/bucket.git?ref=main"
+  name   = "dev-assets"
+}
