@@ -130,11 +130,8 @@ fn text(analysis: &Analysis, arguments: &Arguments, global: &Global) -> Vec<Line
     if let Some(first) = analysis.findings().next() {
         lines.extend([
             Line::default(),
-            output::say(global, Role::Strong, panels::tally(analysis)).with(Role::Plain, " ").then(output::say(
-                global,
-                Role::Dim,
-                msg!("inspect-explain", code = first.code.name()),
-            )),
+            output::say(global, Role::Strong, panels::tally(analysis)),
+            output::say(global, Role::Dim, msg!("inspect-explain", code = first.code.name())),
         ]);
     }
     lines

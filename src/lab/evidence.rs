@@ -26,7 +26,7 @@ pub struct RootEvidence {
     pub analysis: Arc<Analysis>,
     /// The files that resources in state manage, by the name that state gives them.
     pub managed: BTreeMap<String, Loaded<Vec<u8>>>,
-    /// The versions below `.terraform/providers`, by provider address.
+    /// The versions below `.terraform/providers`, by `NAMESPACE/TYPE` of each locked provider.
     pub installed: BTreeMap<String, Vec<String>>,
 }
 

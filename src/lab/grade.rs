@@ -162,7 +162,7 @@ fn grade_step(scope: &LabScope, number: usize, step: &Step, wanted: &mut Vec<Pla
         |check: &Check| check.reads.iter().any(|&index| matches!(scope.evidence[index], Evidence::Plan(_)));
     let blank = |check: &Check| CheckReport {
         id: check.id.clone(),
-        label: scope.context.fill(&text.checks[&check.id].label),
+        label: scope.context.fill(text.label(&check.id)),
         status: Status::Waiting,
         detail: String::new(),
         mistake: None,

@@ -142,6 +142,10 @@ pub(super) fn root(index: usize, evidence: &RootEvidence, context: &Context) -> 
                 context,
             ),
         )
+        .with(
+            "installed",
+            Value::object(evidence.installed.iter().map(|(provider, versions)| (provider.as_str(), texts(versions)))),
+        )
         .with("state", state)
         .with("problem", (!exists).then(|| msg!("root-missing", dir = &root.dir).text(context.lang)));
     with_providers(fields, module).into()
@@ -275,8 +279,7 @@ fn requirements(evidence: &RootEvidence) -> Value {
             .of_provider(Some(&needed.provider))
             .with("own", if own_read || !own.is_empty() { own.to_string().into() } else { Value::Unknown })
             .with("combined", if all_read { needed.combined.to_string().into() } else { Value::Unknown })
-            .with("constraints", list(all_read, needed.origins.iter().map(origin)))
-            .with("installed", texts(evidence.installed.get(needed.provider.as_str()).into_iter().flatten()));
+            .with("constraints", list(all_read, needed.origins.iter().map(origin)));
         (needed.provider.without_host(), fields)
     });
     map(all_read, entries)

@@ -105,6 +105,10 @@ impl LabText {
 }
 
 impl StepText {
+    pub fn label(&self, check: &str) -> &str {
+        &self.checks[check].label
+    }
+
     pub fn explains_every_failure(&self) -> bool {
         self.checks.values().all(|check| !check.failure.is_empty())
     }

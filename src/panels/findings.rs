@@ -111,8 +111,10 @@ pub fn excerpt(analysis: &Analysis, place: &Place, role: Role, width: usize, sho
     let columns = |text: &str| printable(text).width();
     let (text, marked) = (&quotation.text, quotation.marked);
     // Scrolled so that the place is in view.
+    let wanted = (columns(&text[marked.clone()]) + 2).min(room / 2);
     let starts = text.char_indices().map(|(at, _)| at).take_while(|&at| at <= marked.start);
-    let start = starts.into_iter().find(|&at| columns(&text[at..marked.start]) + 8 <= room).unwrap_or(marked.start);
+    let start =
+        starts.into_iter().find(|&at| columns(&text[at..marked.start]) + wanted <= room).unwrap_or(marked.start);
     let offset = columns(&text[start..marked.start]);
     let marks = "^".repeat(columns(&text[marked]).clamp(1, room.saturating_sub(offset).max(1)));
     vec![

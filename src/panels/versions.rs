@@ -75,12 +75,7 @@ impl<'a> Chart<'a> {
     fn origin(&self, origin: &Origin) -> Line {
         let node = &self.analysis.root.tree.nodes[origin.node];
         let place = &origin.bound.place;
-        // A download's folder is long and says nothing that its address does not.
-        let file = if node.dir.contains(".terraform/") {
-            format!("{}:{}", crate::terraform::paths::name(place.path()), place.line())
-        } else {
-            place.to_string()
-        };
+        let file = format!("{}:{}", crate::terraform::paths::name(place.path()), place.line());
         Line::of(Role::Plain, &node.address)
             .with(Role::Dim, if node.address.is_empty() { file } else { format!(" {file}") })
     }
@@ -163,6 +158,9 @@ fn provider(analysis: &Analysis, needed: &Needed, outline: &mut Outline) {
     ) {
         return;
     }
+    // Above the chart, so that a small pane shows it.
+    let (role, verdict) = verdict(needed);
+    outline.add(1, outline.say(role, verdict), None);
     let locked = needed.locked.as_ref();
     let first: Vec<&Version> = locked.map(|locked| &locked.version).into_iter().chain(needed.upgrade()).collect();
     let chart = Chart::new(
@@ -192,8 +190,6 @@ fn provider(analysis: &Analysis, needed: &Needed, outline: &mut Outline) {
             .into_iter()
             .for_each(|locked| chart.point(msg!("versions-lock"), &locked.version, Some(&locked.place), outline));
     }
-    let (role, verdict) = verdict(needed);
-    outline.add(1, outline.say(role, verdict), None);
 }
 
 fn verdict(needed: &Needed) -> (Role, Message) {

@@ -71,7 +71,7 @@ impl Subject {
         Subject { source, request, shown: None, pictured: None, last_good: HashMap::new(), last_passed: HashMap::new() }
     }
 
-    pub(super) fn reader(&self) -> &Reader {
+    pub fn reader(&self) -> &Reader {
         match &self.source {
             Source::Lab(grader) => &grader.reader,
             Source::Root(reader) => reader,

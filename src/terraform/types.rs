@@ -46,7 +46,8 @@ impl Field {
         };
         let kind = Type::parse(&arguments[0])?;
         let default = arguments.get(1).map(|default| {
-            let value = eval::constant(default).map_err(|error| (error.span, error.message))?;
+            let value = eval::constant(default)
+                .map_err(|error| (error.span, msg!("type-bad-default", cause = error.message)))?;
             convert(&value, &kind).map_err(|cause| (default.span, msg!("type-bad-default", cause = cause)))
         });
         Ok(Field { default: default.transpose()?, kind, optional: true })

@@ -141,7 +141,7 @@ impl Line {
         self.clipped(width).padded(width)
     }
 
-    pub(super) fn graphemes(&self) -> impl Iterator<Item = (Role, &str)> {
+    fn graphemes(&self) -> impl Iterator<Item = (Role, &str)> {
         self.parts.iter().flat_map(|(role, text)| text.graphemes(true).map(|grapheme| (*role, grapheme)))
     }
 }

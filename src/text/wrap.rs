@@ -1,5 +1,6 @@
 //! Wraps styled lines by Unicode's rules, so that Japanese breaks between characters and never before `。`.
 
+use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Line, Role};
@@ -12,8 +13,8 @@ impl Line {
         }
         let mut lines = Vec::new();
         let (mut line, mut used) = (Vec::new(), 0);
-        for word in self.words() {
-            let needed: usize = trimmed(&word).iter().map(|(_, grapheme)| grapheme.width()).sum();
+        for word in self.words(width) {
+            let needed = columns(&word);
             for (index, (role, grapheme)) in word.into_iter().enumerate() {
                 let next = if index == 0 && needed <= width { needed } else { grapheme.width() };
                 if used + next > width && used > 0 && grapheme != " " {
@@ -37,27 +38,43 @@ impl Line {
     }
 
     /// The pieces between which a break is allowed, each with its trailing spaces.
-    fn words(&self) -> Vec<Vec<(Role, &str)>> {
+    fn words(&self, width: usize) -> Vec<Vec<(Role, &str)>> {
         let text = self.to_string();
         let mut breaks = unicode_linebreak::linebreaks(&text).map(|(offset, _)| offset).peekable();
         let mut words = vec![Vec::new()];
         let (mut offset, mut previous) = (0, "");
-        for (role, grapheme) in self.graphemes() {
-            while breaks.next_if(|&at| at < offset).is_some() {}
-            // Paths and flags stay whole, although Unicode would break after their `/` and `-`.
-            let inside_ascii_word = previous.is_ascii() && grapheme.is_ascii() && previous != " ";
-            let before_dotted_name = previous == " " && grapheme == ".";
-            if breaks.peek() == Some(&offset) && !inside_ascii_word || before_dotted_name {
-                words.push(Vec::new());
+        for (role, part) in self.parts() {
+            // Short code, such as `length = 2`, is one thing to read and to type.
+            let stays_whole = *role == Role::Code && part.width() <= (width * 2 / 3).min(36);
+            for (index, grapheme) in part.graphemes(true).enumerate() {
+                while breaks.next_if(|&at| at < offset).is_some() {}
+                // Paths and flags stay whole, although Unicode would break after their `/` and `-`.
+                let inside_ascii_word = previous.is_ascii() && grapheme.is_ascii() && previous != " ";
+                let before_dotted_name = previous == " " && grapheme == ".";
+                let may_break = breaks.peek() == Some(&offset) && !inside_ascii_word || before_dotted_name;
+                if may_break && !(stays_whole && index > 0) {
+                    words.push(Vec::new());
+                }
+                words.last_mut().into_iter().for_each(|word| word.push((*role, grapheme)));
+                (offset, previous) = (offset + grapheme.len(), grapheme);
             }
-            if let Some(word) = words.last_mut() {
-                word.push((role, grapheme));
-            }
-            offset += grapheme.len();
-            previous = grapheme;
         }
-        words
+        // One that is too wide breaks at its dots and slashes.
+        let joint =
+            |(_, before): &(Role, &str), (_, after): &(Role, &str)| *after == "." || ["/", "[", ","].contains(before);
+        let pieces = |word: Vec<_>| {
+            if columns(&word) <= width {
+                vec![word]
+            } else {
+                word.chunk_by(|a, b| !joint(a, b)).map(<[_]>::to_vec).collect()
+            }
+        };
+        words.into_iter().flat_map(pieces).collect()
     }
+}
+
+fn columns(graphemes: &[(Role, &str)]) -> usize {
+    trimmed(graphemes).iter().map(|(_, grapheme)| grapheme.width()).sum()
 }
 
 fn trimmed<'a, 'b>(graphemes: &'a [(Role, &'b str)]) -> &'a [(Role, &'b str)] {
@@ -89,5 +106,6 @@ mod tests {
     #[test]
     fn splits_a_word_wider_than_the_line() {
         assert_eq!(wrap("abcdefgh", 3), ["abc", "def", "gh"]);
+        assert_eq!(wrap("module.site.pet", 12), ["module.site", ".pet"]);
     }
 }

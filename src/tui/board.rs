@@ -18,7 +18,7 @@ use crate::session::class::{self, Learner};
 use crate::text::theme::Theme;
 use crate::text::{Line, Role};
 
-struct Board<'a> {
+pub struct Board<'a> {
     setup: &'a Setup,
     learners: Vec<Learner>,
     cursor: usize,
@@ -35,10 +35,10 @@ pub async fn show_board(
     observe: impl Fn(&Path, String) -> Result<Stage>,
 ) -> Result<()> {
     let learners = paths.iter().map(|path| Learner { path: path.clone(), standing: None }).collect();
-    let mut board = Board { setup, learners, cursor: 0, scroll: 0, rows: Rect::ZERO };
+    let mut board = Board::new(setup, learners);
     let mut standings = class::follow(setup.clone(), paths.to_vec());
     loop {
-        screen.draw(|frame| canvas::paint(frame, theme, |canvas, area| board.draw(canvas, area)))?;
+        screen.draw(|frame| board.draw(frame, theme))?;
         let input = tokio::select! {
             Some(first) = standings.recv() => {
                 let more = std::iter::from_fn(|| standings.try_recv().ok());
@@ -82,8 +82,16 @@ pub async fn show_board(
     }
 }
 
-impl Board<'_> {
-    fn draw(&mut self, canvas: &mut Canvas, area: Rect) {
+impl<'a> Board<'a> {
+    pub fn new(setup: &'a Setup, learners: Vec<Learner>) -> Board<'a> {
+        Board { setup, learners, cursor: 0, scroll: 0, rows: Rect::ZERO }
+    }
+
+    pub fn draw(&mut self, frame: &mut ratatui::Frame, theme: &Theme) {
+        canvas::paint(frame, theme, |canvas, area| self.paint(canvas, area));
+    }
+
+    fn paint(&mut self, canvas: &mut Canvas, area: Rect) {
         let (lab, lang, width) = (&self.setup.lab, self.setup.lang, usize::from(area.width));
         let stuck = board::stuck(&self.learners, lang, width.saturating_sub(4));
         let stuck_height = if stuck.is_empty() { 0 } else { (stuck.len() as u16 + 2).min(area.height / 3) };

@@ -13,8 +13,8 @@ mod update;
 mod view;
 
 pub use app::{App, Effect, Event, LabView, Seat};
-pub use board::show_board;
-pub use picker::pick_lab;
+pub use board::{Board, show_board};
+pub use picker::{Picker, pick_lab};
 pub use screen::{require_terminal, run};
 pub use shell::{Stage, show};
 pub use view::draw;

@@ -17,7 +17,7 @@ use crate::terraform::dialect::Flavor;
 use crate::text::theme::Theme;
 use crate::text::{Lang, Line, Role, markdown};
 
-struct Picker {
+pub struct Picker {
     labs: Vec<Lab>,
     /// How many steps pass, for the labs that have been begun.
     passed: Vec<Option<usize>>,
@@ -29,17 +29,16 @@ struct Picker {
 
 /// The name of the lab to start, or `None` if the user leaves.
 pub async fn pick_lab(screen: &mut Screen, theme: &Theme, toolbox: &Toolbox, lang: Lang) -> Result<Option<String>> {
-    let labs = Lab::course()?;
+    let mut picker = Picker::new(lang)?;
     let (sender, mut standings) = unbounded_channel();
-    for (index, lab) in labs.iter().enumerate() {
+    for (index, lab) in picker.labs.iter().enumerate() {
         let (name, toolbox, sender) = (lab.name.clone(), toolbox.clone(), sender.clone());
         std::thread::Builder::new()
             .stack_size(crate::STACK_BYTES)
             .spawn(move || sender.send((index, standing_in(&name, &toolbox, lang))).ok())?;
     }
-    let mut picker = Picker { passed: vec![None; labs.len()], labs, lang, cursor: 0, scroll: 0, list: Rect::ZERO };
     loop {
-        screen.draw(|frame| canvas::paint(frame, theme, |canvas, area| picker.draw(canvas, area)))?;
+        screen.draw(|frame| picker.draw(frame, theme))?;
         let input = tokio::select! {
             Some((index, standing)) = standings.recv() => {
                 picker.passed[index] = standing.map(|(_, passed)| passed);
@@ -76,7 +75,16 @@ pub async fn pick_lab(screen: &mut Screen, theme: &Theme, toolbox: &Toolbox, lan
 }
 
 impl Picker {
-    fn draw(&mut self, canvas: &mut Canvas, area: Rect) {
+    pub fn new(lang: Lang) -> Result<Picker> {
+        let labs = Lab::course()?;
+        Ok(Picker { passed: vec![None; labs.len()], labs, lang, cursor: 0, scroll: 0, list: Rect::ZERO })
+    }
+
+    pub fn draw(&mut self, frame: &mut ratatui::Frame, theme: &Theme) {
+        canvas::paint(frame, theme, |canvas, area| self.paint(canvas, area));
+    }
+
+    fn paint(&mut self, canvas: &mut Canvas, area: Rect) {
         let (lang, width) = (self.lang, usize::from(area.width));
         let heights = [
             Constraint::Length(1),

@@ -13,7 +13,7 @@ use crate::msg;
 use crate::panels::Panel;
 use crate::session::demo::{Cue, Happening};
 use crate::session::subject::Picture;
-use crate::text::{markdown, printable};
+use crate::text::{Message, markdown, printable};
 
 const FEED_LENGTH: usize = 100;
 const WHEEL_ROWS: usize = 3;
@@ -49,10 +49,11 @@ impl App {
 
     fn take_picture(&mut self, mut picture: Picture) -> Vec<Effect> {
         for news in picture.news.drain(..) {
-            // A run of saves of one file is one entry.
-            self.feed.pop_front_if(|latest| {
-                latest.path == news.path && (latest.meanings.is_empty() || latest.meanings == news.meanings)
-            });
+            // An earlier entry for the file stays only if it still tells something.
+            let is_outdated = |meanings: &[Message]| {
+                meanings.iter().all(|meaning| meaning.key == "news-broken") || meanings == news.meanings
+            };
+            self.feed.retain(|earlier| earlier.path != news.path || !is_outdated(&earlier.meanings));
             self.feed.push_front(news);
         }
         self.feed.truncate(FEED_LENGTH);

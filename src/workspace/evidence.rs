@@ -10,6 +10,7 @@ use crate::lab::evidence::{Evidence, PlanRequest, RootEvidence};
 use crate::lab::{FactKind, FileFormat, Lab, decode_text, safety};
 use crate::msg;
 use crate::snapshot::{Choice, Loaded, Loading, Root, StateView};
+use crate::terraform::address::Provider;
 use crate::terraform::arguments::Invocation;
 use crate::terraform::dialect::{Dialect, Flavor};
 use crate::terraform::lock::LOCK_FILE;
@@ -91,20 +92,24 @@ impl Reader {
         };
         let managed = self.managed_files(&root).into_iter().map(|(name, (content, _))| (name, content)).collect();
         let providers = root.lock().filter(|_| revision.is_none()).into_iter().flat_map(|lock| lock.entries.keys());
-        // Packages are large, or links into a cache, so only their folders' names are read.
-        let versions = |provider: &str| {
-            self.list(&paths::join(&root.dir, &format!(".terraform/providers/{provider}")))
-                .ok()
-                .flatten()
-                .map(|listing| listing.folders.clone())
-        };
-        let installed =
-            providers.filter_map(|provider| Some((provider.to_string(), versions(provider.as_str())?))).collect();
+        let installed = providers
+            .map(|provider| (provider.without_host().to_owned(), self.installed_versions(&root.dir, provider)))
+            .collect();
         Ok(RootEvidence {
             managed,
             installed,
             analysis: Arc::new(Analysis::of(root, previous.and_then(Evidence::analysis).map(|analysis| &**analysis))),
         })
+    }
+
+    /// Packages are large, or links into a cache, so only names are read. One that was refused leaves just a `.lock`.
+    fn installed_versions(&self, dir: &str, provider: &Provider) -> Vec<String> {
+        let list = |path: String| self.list(&paths::join(dir, &format!(".terraform/providers/{path}"))).ok().flatten();
+        let has_package = |version: &&String| {
+            list(format!("{provider}/{version}"))
+                .is_some_and(|inside| inside.files.iter().chain(&inside.folders).any(|name| !name.ends_with(".lock")))
+        };
+        list(provider.to_string()).iter().flat_map(|listing| &listing.folders).filter(has_package).cloned().collect()
     }
 
     /// These change before state does during an apply, so they are held with it.

@@ -19,7 +19,7 @@ const LIMITS: Limits = Limits { entries: 20_000, bytes: 256 * MIB };
 fn is_needed(path: &str, is_dir: bool) -> bool {
     let rooted = format!("/{path}");
     let in_providers =
-        rooted.split_once("/.terraform/providers/").is_some_and(|(_, rest)| !is_dir || rest.matches('/').count() > 3);
+        rooted.split_once("/.terraform/providers/").is_some_and(|(_, rest)| !is_dir || rest.matches('/').count() > 4);
     let in_download_history =
         rooted.split_once("/.terraform/modules/").is_some_and(|(_, rest)| rest.split('/').any(|part| part == ".git"));
     let is_binary = crate::terraform::paths::name(path).starts_with("terraform-provider-");
@@ -39,6 +39,11 @@ pub fn pack(workspace: &Path, lab: &str, output: &Path) -> Result<()> {
     writer.add(&format!("{OWN_FOLDER}/progress.json"), false, &serde_json::to_vec(&super::Progress::new(lab))?[..])?;
     for path in needed {
         let (name, full) = (path.to_string_lossy(), workspace.join(&path));
+        // Of an installed provider only the name of its platform's folder counts. That is often a link into the mirror.
+        if name.contains(".terraform/providers/") && is_needed(&name, true) && (full.is_symlink() || full.is_dir()) {
+            writer.add_folder(&name)?;
+            continue;
+        }
         // A link is stored as what it leads to, if that lies inside the workspace.
         let Some(real) =
             full.canonicalize().ok().filter(|real| real.starts_with(workspace) && is_needed(&name, real.is_dir()))

@@ -63,10 +63,9 @@ locals {
   }
   own       = { for name, each in local.roots : name => try(each.requirements[local.random].own, "") }
   locked    = { for name, each in local.roots : name => try(each.lock.providers[local.random].version, "") }
-  has_3_9_0 = { for name, each in local.roots : name => try(contains(each.requirements[local.random].installed, "3.9.0"), false) }
+  has_3_9_0 = { for name, each in local.roots : name => try(contains(each.installed[local.random], "3.9.0"), false) }
 
-  # A version typed into dev's lock file keeps the checksum of 3.8.0, which prod still has. The folder
-  # of a package does not tell, since OpenTofu 1.11 makes it even when it then refuses the package.
+  # A version typed into dev's lock file keeps the checksum of 3.8.0, which prod still has.
   dev_retyped = (
     local.locked.dev != "3.8.0" && local.locked.prod == "3.8.0" && !local.has_3_9_0.prod
     && anytrue([for hash in regexall("h1:[^\"]+", file.dev_lock.text) : strcontains(file.prod_lock.text, hash)])

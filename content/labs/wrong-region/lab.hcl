@@ -523,7 +523,7 @@ step "security-fix" {
 
   # A root with no packages at all was merely tidied. One that has only other versions had its lock file typed over.
   check "dev-upgraded" {
-    condition = local.dev_lock.version == "3.9.0" && (contains(local.dev.installed, "3.9.0") || length(local.dev.installed) == 0)
+    condition = local.dev_lock.version == "3.9.0" && (contains(root.dev.installed[local.random], "3.9.0") || length(root.dev.installed[local.random]) == 0)
     at        = [local.dev_lock, root.dev.lock]
 
     mistake "not-installed" {
@@ -537,7 +537,7 @@ step "security-fix" {
   }
 
   check "prod-upgraded" {
-    condition = local.prod_lock.version == "3.8.1" && (contains(local.prod.installed, "3.8.1") || length(local.prod.installed) == 0)
+    condition = local.prod_lock.version == "3.8.1" && (contains(root.prod.installed[local.random], "3.8.1") || length(root.prod.installed[local.random]) == 0)
     at        = [local.prod_lock, root.prod.lock]
 
     mistake "not-installed" {

@@ -54,8 +54,10 @@ pub fn feed(app: &App, width: usize) -> Vec<Line> {
             Role::Warn,
             if news.removed { format!(" {}", msg!("feed-removed").text(app.lang)) } else { String::new() },
         );
-        let meanings = news.meanings.iter().flat_map(|meaning| {
-            Line::of(Role::Code, meaning.text(app.lang)).hanging(Line::of(Role::Plain, " "), width)
+        let meanings = news.meanings.iter().flat_map(move |meaning| {
+            let text = meaning.text(app.lang).replace("module.", "");
+            let (sign, rest) = text.split_at(if text.starts_with(['+', '-']) { 2 } else { 0 });
+            Line::of(Role::Code, rest).hanging(Line::of(Role::Dim, format!(" {sign}")), width)
         });
         heading.hanging(Line::of(Role::Dim, format!("{} ", news.time)), width).into_iter().chain(meanings)
     });

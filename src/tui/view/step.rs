@@ -29,7 +29,7 @@ pub fn draw(canvas: &mut Canvas, frame: Rect, area: Rect, app: &mut App) {
             let count = report.checks.iter().filter(|check| check.status == Status::Passed).count();
             let tally = Line::of(
                 Role::Dim,
-                format!(" {} ", msg!("step-checks", passed = count, total = report.checks.len()).text(app.lang)),
+                format!(" {}", msg!("step-checks", passed = count, total = report.checks.len()).text(app.lang)),
             );
             pinned.push(Line::of(Role::Border, "─".repeat(width.saturating_sub(tally.width()))).then(tally));
             pinned.extend(first_open.map_or(verdict, |open| check(app, open, true, width)));
