@@ -339,3 +339,6 @@ state-not-utf8 = The state file is not UTF-8.
     .fix = Save it as UTF-8 (`>` in Windows PowerShell writes UTF-16).
 state-provider = The state file holds a provider address that tflab cannot read.
 state-version = This is not a state file of format version 4, the only one that tflab reads.
+limit-tokens = This file has more than { $limit } names, values and signs, which is tflab's limit.
+    .fix = Split it into several files.
+related-more = more of this kind follow from here on, and are not listed

@@ -335,3 +335,6 @@ state-not-utf8 = state ファイルが UTF-8 ではありません。
     .fix = UTF-8 で保存してください（Windows PowerShell の `>` は UTF-16 で書き出します）。
 state-provider = state ファイルに、tflab が解釈できないプロバイダーのアドレスがあります。
 state-version = tflab が読み込めるのは、形式バージョン 4 の state ファイルだけです。
+limit-tokens = ファイル内の名前・値・記号の数が、tflab の上限（{ $limit } 個）を超えています。
+    .fix = 複数のファイルに分割してください。
+related-more = ここから先にも同じ種類の指摘があります（表示は省略）
