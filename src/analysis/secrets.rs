@@ -14,6 +14,9 @@ use crate::terraform::syntax::{Attribute, Block};
 
 pub const MASK: &str = "(sensitive)";
 
+/// A longer line is not quoted, since all of it would be searched for secrets for each finding on it.
+const LONGEST_LINE: usize = 16 << 10;
+
 const SECRET_WORDS: [&str; 16] = [
     "password",
     "passwd",
@@ -79,6 +82,9 @@ pub struct Quotation {
 impl Analysis {
     pub fn quote(&self, place: &Place, show_sensitive: bool) -> Option<Quotation> {
         let (line, source) = (place.line_range(), &place.source.text);
+        if line.len() > LONGEST_LINE {
+            return None;
+        }
         let hidden = self.first_secret(place, &line).filter(|_| !show_sensitive).map(|at| at.max(line.start));
         // A minified file is one long line, so show only what is near.
         let start = source
@@ -119,25 +125,23 @@ impl Analysis {
 
     /// Where the secret values of a file are, if it parsed.
     fn secret_values(&self, place: &Place) -> Option<Vec<Range<usize>>> {
+        let line = place.line_range();
         let spans = |attributes: Vec<&Attribute>| {
             attributes.into_iter().map(|attribute| attribute.value.span.range()).collect()
         };
         if let Some(file) = self.root.inputs.files.iter().find(|file| file.path == place.path()) {
             let entries = file.content.as_ref().ok()?.as_ref()?;
-            return Some(spans(entries.iter().filter(|entry| !self.is_open_variable(&entry.name)).collect()));
+            let near = on_line(entries, |entry| &entry.place, &line);
+            return Some(spans(near.iter().filter(|entry| !self.is_open_variable(&entry.name)).collect()));
         }
         let (module, file) = self.root.tree.distinct().find_map(|(_, module)| {
             Some((module, module.files.iter().find(|file| file.source.path == place.path())?))
         })?;
-        let line = place.line_range();
-        let on_line =
-            file.body.blocks.iter().filter(|block| {
-                block.place.span.range().start <= line.end && block.place.span.range().end >= line.start
-            });
         Some(spans(
-            on_line
+            on_line(&file.body.blocks, |block| &block.place, &line)
+                .iter()
                 .flat_map(|block| self.secret_arguments(module, block))
-                .chain(&file.body.attributes)
+                .chain(on_line(&file.body.attributes, |argument| &argument.place, &line))
                 .filter(|argument| argument.name != "required_version")
                 .collect(),
         ))
@@ -224,6 +228,12 @@ impl Analysis {
             _ => Some(assignment.map_or(0, |(_, offset)| offset)),
         }
     }
+}
+
+/// Of items in the order of their file, those that touch a line.
+fn on_line<'a, T>(items: &'a [T], place: fn(&T) -> &Place, line: &Range<usize>) -> &'a [T] {
+    let rest = &items[items.partition_point(|item| place(item).span.range().end < line.start)..];
+    &rest[..rest.partition_point(|item| place(item).span.range().start <= line.end)]
 }
 
 /// Each `name = ` or `"name": ` in a line, with the offset at which its value starts.

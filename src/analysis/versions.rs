@@ -67,14 +67,14 @@ impl Versions {
             complete &= !module.mistakes.iter().any(|(rule, _)| *rule == Rule::Constraint);
             let origin = |bound: &Bound| Origin { node, bound: bound.clone() };
             core.extend(module.core_bounds.iter().map(origin));
+            let mut in_blocks: BTreeMap<&String, Vec<&Bound>> = BTreeMap::new();
+            for block in &module.providers {
+                in_blocks.entry(&block.reference.name).or_default().extend(&block.bound);
+            }
             for (name, place) in &module.needs {
                 let Some(provider) = module.provider_named(name) else { continue };
                 let of_entry = module.requirements.get(name).and_then(|entry| entry.bound.as_ref());
-                let of_blocks = module
-                    .providers
-                    .iter()
-                    .filter(|block| block.reference.name == *name)
-                    .filter_map(|block| block.bound.as_ref());
+                let of_blocks = in_blocks.remove(name).unwrap_or_default();
                 found
                     .entry(provider)
                     .or_insert_with(|| (Some(place.clone()), Vec::new()))

@@ -42,6 +42,10 @@ pub(super) fn is_host(text: &str) -> bool {
 
 impl Provider {
     pub fn parse(source: &str, flavor: Flavor) -> Result<Provider, Message> {
+        if let Some((_, after)) = source.rsplit_once('@') {
+            // A URL, whose password must stay out of the message.
+            return Err(msg!("source-invalid", source = format!("***@{after}")));
+        }
         let lower = source.to_lowercase();
         let (host, namespace, kind) = match lower.split('/').collect::<Vec<_>>()[..] {
             [kind] => (flavor.host(), "hashicorp", kind),

@@ -10,6 +10,18 @@ use crate::text::Message;
 
 /// The error names the shape of what is wrong and never a value or a map's key, which may be secret.
 pub fn convert(value: &Value, target: &Type) -> Result<Value, Message> {
+    fit(value, target, Any::Unifies)
+}
+
+/// What `any` means as the type of a collection's members.
+#[derive(Clone, Copy, PartialEq)]
+enum Any {
+    Unifies,
+    /// In a common type it stands where there is nothing to unify. Trying would double the work at each level.
+    IsSettled,
+}
+
+fn fit(value: &Value, target: &Type, any: Any) -> Result<Value, Message> {
     let mismatch = || msg!("convert-mismatch", wanted = target, found = value.kind_name());
     match (value, target) {
         (_, Type::Any)
@@ -30,10 +42,10 @@ pub fn convert(value: &Value, target: &Type) -> Result<Value, Message> {
             _ => Err(msg!("convert-not-bool")),
         },
         (Value::Sequence(_, items), Type::List(element)) => {
-            Ok(elements(items.iter(), element)?.map_or(Value::Unknown, Value::list))
+            Ok(elements(items.iter(), element, any)?.map_or(Value::Unknown, Value::list))
         }
         (Value::Sequence(_, items), Type::Set(element)) => {
-            Ok(elements(items.iter(), element)?.map_or(Value::Unknown, Value::set))
+            Ok(elements(items.iter(), element, any)?.map_or(Value::Unknown, Value::set))
         }
         (Value::Sequence(_, items), Type::Tuple(kinds)) if items.len() != kinds.len() => {
             Err(msg!("convert-tuple-length", wanted = kinds.len(), found = items.len()))
@@ -41,17 +53,17 @@ pub fn convert(value: &Value, target: &Type) -> Result<Value, Message> {
         (Value::Sequence(_, items), Type::Tuple(kinds)) => items
             .iter()
             .zip(kinds)
-            .map(|(item, kind)| convert(item, kind))
+            .map(|(item, kind)| fit(item, kind, any))
             .collect::<Result<Vec<_>, _>>()
             .map(Value::tuple),
         (Value::Mapping(_, entries), Type::Map(element)) => {
-            let values = elements(entries.values(), element)?;
+            let values = elements(entries.values(), element, any)?;
             Ok(values
                 .map_or(Value::Unknown, |values| Value::mapping(MappingKind::Map, entries.keys().cloned().zip(values))))
         }
         (Value::Mapping(_, entries), Type::Object(fields)) => {
             let attributes = fields.iter().map(|(name, field)| match entries.get(name) {
-                Some(given) => match convert(given, &field.kind) {
+                Some(given) => match fit(given, &field.kind, any) {
                     Ok(converted) => Ok((name.clone(), converted)),
                     Err(cause) => Err(msg!("convert-in-attribute", name = name, cause = cause)),
                 },
@@ -65,19 +77,23 @@ pub fn convert(value: &Value, target: &Type) -> Result<Value, Message> {
 }
 
 /// Converts the members of a collection. `None` when their common type hangs on something unknown.
-fn elements<'a>(items: impl Iterator<Item = &'a Value>, element: &Type) -> Result<Option<Vec<Value>>, Message> {
+fn elements<'a>(
+    items: impl Iterator<Item = &'a Value>,
+    element: &Type,
+    any: Any,
+) -> Result<Option<Vec<Value>>, Message> {
     let converted = items.enumerate().map(|(index, item)| {
-        convert(item, element).map_err(|cause| msg!("convert-in-element", index = index + 1, cause = cause))
+        fit(item, element, any).map_err(|cause| msg!("convert-in-element", index = index + 1, cause = cause))
     });
     let items = converted.collect::<Result<Vec<_>, _>>()?;
-    if !element.has_any() {
+    if any == Any::IsSettled || !element.has_any() {
         return Ok(Some(items));
     }
     if !items.iter().all(Value::is_known) {
         return Ok(None);
     }
     let common = common_type(&items.iter().collect::<Vec<_>>()).ok_or_else(|| msg!("convert-no-common-type"))?;
-    items.iter().map(|item| convert(item, &common)).collect::<Result<_, _>>().map(Some)
+    items.iter().map(|item| fit(item, &common, Any::IsSettled)).collect::<Result<_, _>>().map(Some)
 }
 
 /// The type that all the values convert to. Null and unknown values fit any type.

@@ -5,5 +5,9 @@ pub const FILE_BYTES: u64 = 16 * MIB;
 pub const STATE_BYTES: u64 = 512 * MIB;
 /// Of brackets, blocks, templates, JSON, values and module calls.
 pub const NESTING: usize = 200;
+/// Names, values and signs in one file. The parser takes hundreds of bytes for each.
+pub const TOKENS: usize = 5_000_000;
+/// Of one code and severity.
+pub const FINDINGS: usize = 1000;
 pub const MODULE_CALLS: usize = 50_000;
 pub const RESOURCES: usize = 1_000_000;

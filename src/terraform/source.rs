@@ -105,8 +105,10 @@ impl Place {
 
     /// The bytes of the first line of this place, without the line's end.
     pub fn line_range(&self) -> Range<usize> {
-        let start = self.source.line_start(self.line());
-        start..start + self.source.text[start..].lines().next().map_or(0, str::len)
+        let line = self.line();
+        let start = self.source.line_start(line);
+        let text = &self.source.text[start..self.source.line_start(line + 1)];
+        start..start + text.strip_suffix("\r\n").or(text.strip_suffix('\n')).unwrap_or(text).len()
     }
 
     pub fn text(&self) -> &str {

@@ -119,27 +119,42 @@ impl Type {
 
     /// Fills in `optional()` defaults from the outside in. An object that is null stays null.
     pub fn with_defaults(&self, value: &Value) -> Value {
-        match (self, value) {
+        // Defaults that hold lists of objects with defaults can double at each level.
+        let mut unspent = usize::MAX;
+        value.weigh(&mut unspent, 0);
+        let mut allowance = (usize::MAX - unspent).saturating_mul(256).clamp(4096, 2_000_000);
+        self.fill(value, &mut allowance).unwrap_or(Value::Unknown)
+    }
+
+    /// `None` when it would add more than the allowance.
+    fn fill(&self, value: &Value, allowance: &mut usize) -> Option<Value> {
+        Some(match (self, value) {
             (Type::Object(fields), Value::Mapping(_, given)) => {
+                *allowance = allowance.checked_sub(fields.len().saturating_sub(given.len()))?;
                 let mut entries = Entries::clone(given);
                 for (name, field) in fields {
-                    if let Some(chosen) = given.get(name).filter(|value| !value.is_null()).or(field.default.as_ref()) {
-                        entries.insert(name.clone(), field.kind.with_defaults(chosen));
-                    }
+                    let chosen = match (given.get(name).filter(|value| !value.is_null()), &field.default) {
+                        (Some(own), _) => own,
+                        (None, Some(default)) => default.weigh(allowance, 0).map(|()| default)?,
+                        (None, None) => continue,
+                    };
+                    entries.insert(name.clone(), field.kind.fill(chosen, allowance)?);
                 }
                 Value::Mapping(MappingKind::Object, entries.into())
             }
             (Type::Map(element), Value::Mapping(kind, given)) => {
-                Value::mapping(*kind, given.iter().map(|(key, item)| (key.clone(), element.with_defaults(item))))
+                let filled = given.iter().map(|(key, item)| Some((key.clone(), element.fill(item, allowance)?)));
+                Value::Mapping(*kind, filled.collect::<Option<Entries>>()?.into())
             }
             (Type::List(element) | Type::Set(element), Value::Sequence(kind, items)) => {
-                Value::Sequence(*kind, items.iter().map(|item| element.with_defaults(item)).collect())
+                Value::Sequence(*kind, items.iter().map(|item| element.fill(item, allowance)).collect::<Option<_>>()?)
             }
             (Type::Tuple(kinds), Value::Sequence(SequenceKind::Tuple, items)) if kinds.len() == items.len() => {
-                Value::tuple(kinds.iter().zip(items.iter()).map(|(kind, item)| kind.with_defaults(item)))
+                let filled = kinds.iter().zip(items.iter()).map(|(kind, item)| kind.fill(item, allowance));
+                Value::Sequence(SequenceKind::Tuple, filled.collect::<Option<_>>()?)
             }
             _ => value.clone(),
-        }
+        })
     }
 }
 

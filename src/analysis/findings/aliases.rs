@@ -1,5 +1,6 @@
 //! Rules on aliases that the engine accepts and that probably hide a slip.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{Code, Finding};
@@ -91,6 +92,12 @@ fn unused(structure: &Structure, node: &Node, module: &Module, findings: &mut Ve
         .chain(&module.other_uses)
         .collect();
     let used: HashSet<Alias> = named.into_iter().map(|reference| resolved(module, reference)).collect();
+    // `provider::NAME::ALIAS::FUNCTION`, from the text, since the arguments of resources are not kept.
+    let in_functions = LazyCell::new(|| {
+        let calls = module.files.iter().flat_map(|file| file.source.text.split("provider::").skip(1));
+        let names = calls.map(|call| call.split("::")).filter_map(|mut parts| parts.next().zip(parts.next()));
+        names.collect::<HashSet<_>>()
+    });
     for block in module.providers.iter().filter(|block| !used.contains(&resolved(module, &block.reference))) {
         let (Some(provider), Some(alias)) = resolved(module, &block.reference) else { continue };
         let in_state = structure.state.in_use.contains(&ConfigAddress {
@@ -98,15 +105,8 @@ fn unused(structure: &Structure, node: &Node, module: &Module, findings: &mut Ve
             provider,
             alias: Some(alias.clone()),
         });
-        let in_function = || {
-            module
-                .files
-                .iter()
-                .any(|file| file.source.text.contains(&format!("provider::{}::{alias}::", block.reference.name)))
-        };
-        let filled_by_caller =
-            node.call().is_some_and(|call| call.providers.iter().any(|passed| passed.child == block.reference));
-        if !in_state && !filled_by_caller && !in_function() {
+        let filled_by_caller = node.call().is_some_and(|call| call.passes(&block.reference));
+        if !in_state && !filled_by_caller && !in_functions.contains(&(block.reference.name.as_str(), alias.as_str())) {
             findings.push(Finding::new(Code::AliasUnused, &block.place, msg!("alias-unused", name = &block.reference)));
         }
     }
@@ -120,13 +120,13 @@ fn repeated_maps(
     findings: &mut Vec<Finding>,
 ) {
     let passed: HashSet<&ProviderRef> = passed_on(module).collect();
-    let spares: Vec<_> = aliases.iter().filter(|(alias, _)| !passed.contains(alias)).collect();
+    // The first of each provider.
+    let spares = aliases.iter().rev().filter(|(alias, _)| !passed.contains(alias));
+    let spares: HashMap<&String, _> = spares.map(|spare| (&spare.0.name, spare)).collect();
     // A configuration with `for_each` has many instances behind one name.
     let is_single = |entry: &Passed| module.provider_block(&entry.parent).is_none_or(|block| !block.repeated);
     let mut report = |entry: &Passed, first: &Passed| {
-        if let Some((spare, place)) =
-            spares.iter().find(|(alias, _)| alias.name == entry.parent.name).filter(|_| is_single(entry))
-        {
+        if let Some((spare, place)) = spares.get(&entry.parent.name).filter(|_| is_single(entry)) {
             let finding = Finding::new(
                 Code::ProvidersMapRepeated,
                 &entry.place,

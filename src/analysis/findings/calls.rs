@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Code, Finding};
+use super::{Code, Finding, room};
 use crate::analysis::Structure;
 use crate::msg;
 use crate::snapshot::{Node, Root, Trouble};
@@ -61,9 +61,8 @@ fn inputs(call: &Call, module: &Module, findings: &mut Vec<Finding>) {
         ));
     }
     let given: HashSet<&str> = call.inputs.iter().map(|input| input.name.as_str()).collect();
-    for variable in
-        module.variables.iter().filter(|variable| variable.default.is_none() && !given.contains(variable.name.as_str()))
-    {
+    let required = module.variables.iter().filter(|variable| variable.default.is_none());
+    for variable in required.filter(|variable| !given.contains(variable.name.as_str())).take(room(findings)) {
         let finding = Finding::new(
             Code::ModuleInvalid,
             &call.place,

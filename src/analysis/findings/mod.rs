@@ -12,12 +12,15 @@ mod state;
 
 pub use code::{Code, Severity};
 
+use std::collections::BTreeMap;
+
 use super::Structure;
 use super::variables::Variables;
+use crate::msg;
 use crate::snapshot::Root;
 use crate::terraform::module::Rule;
-use crate::terraform::paths;
 use crate::terraform::source::{Fault, Place};
+use crate::terraform::{limits, paths};
 use crate::text::Message;
 
 #[derive(Clone, Debug)]
@@ -79,13 +82,13 @@ pub(super) fn of_values(root: &Root, variables: &Variables, mut refused: Vec<Fin
 
 /// Sorts, drops repeats from modules that are called twice, and drops what a broken override file may undo.
 fn tidy(root: &Root, mut findings: Vec<Finding>) -> Vec<Finding> {
-    let in_doubt: Vec<&str> = root
+    let in_doubt: foldhash::HashSet<&str> = root
         .tree
         .modules()
         .filter(|(_, _, module)| module.is_in_doubt())
         .map(|(_, node, _)| node.dir.as_str())
         .collect();
-    let is_doubtful = |place: &Place| in_doubt.contains(&paths::parent(place.path()));
+    let is_doubtful = |place: &Place| in_doubt.contains(paths::parent(place.path()));
     let mut seen = foldhash::HashSet::default();
     findings.retain(|finding| {
         let doubtful = finding.code != Code::Syntax
@@ -97,7 +100,32 @@ fn tidy(root: &Root, mut findings: Vec<Finding>) -> Vec<Finding> {
             ))
     });
     findings.sort_by(|a, b| sort_key(a).cmp(&sort_key(b)));
-    findings
+    capped(findings)
+}
+
+/// How many findings one call may add. Many calls of one large module would otherwise fill the memory.
+fn room(findings: &[Finding]) -> usize {
+    (10 * limits::FINDINGS).saturating_sub(findings.len()).max(1)
+}
+
+/// Keeps the first findings of each kind. The last that is kept points to the next.
+fn capped(findings: Vec<Finding>) -> Vec<Finding> {
+    let mut kept: Vec<Finding> = Vec::new();
+    let mut kinds: BTreeMap<_, (usize, usize, Option<Place>)> = BTreeMap::new();
+    for finding in findings {
+        let (count, last, next) = kinds.entry((finding.code.name(), finding.severity)).or_default();
+        *count += 1;
+        if *count <= limits::FINDINGS {
+            *last = kept.len();
+            kept.push(finding);
+        } else if next.is_none() {
+            *next = finding.place;
+        }
+    }
+    for (_, last, next) in kinds.into_values() {
+        kept[last].related.extend(next.map(|place| (place, msg!("related-more"))));
+    }
+    kept
 }
 
 fn sort_key(finding: &Finding) -> (Severity, bool, Option<(&str, usize)>) {

@@ -1,11 +1,10 @@
 //! Rules on how provider configurations get from one module to the next.
 
-use super::{Code, Finding, Severity};
+use super::{Code, Finding, Severity, room};
 use crate::analysis::Structure;
 use crate::analysis::wiring::{Target, Wiring};
 use crate::msg;
 use crate::snapshot::Root;
-use crate::terraform::address::ProviderRef;
 use crate::terraform::module::{Call, Module, Passed};
 
 /// A call whose two sides were both read.
@@ -38,7 +37,7 @@ pub(super) fn check(root: &Root, structure: &Structure, findings: &mut Vec<Findi
     }
     for route in wiring.routes.iter().filter(|route| route.target == Target::Undefined) {
         let Some(module) = &tree.nodes[route.node].module else { continue };
-        let message = match (is_slot(module, &route.reference), route.node) {
+        let message = match (module.has_slot(&route.reference), route.node) {
             (true, 0) => msg!("provider-undefined-slot", name = &route.reference),
             // The call is at fault, and has its own finding.
             (true, _) => continue,
@@ -49,10 +48,6 @@ pub(super) fn check(root: &Root, structure: &Structure, findings: &mut Vec<Findi
     }
 }
 
-fn is_slot(module: &Module, reference: &ProviderRef) -> bool {
-    module.slots().any(|(slot, _)| slot == reference)
-}
-
 fn missing_parent(root: &Root, wiring: &Wiring, parent: usize, caller: &Module, passed: &Passed) -> Option<Finding> {
     let provider = caller.provider_named(&passed.parent.name)?;
     let in_doubt = !caller.is_complete() || root.tree.nodes[parent].call().is_some_and(|call| call.providers_in_doubt);
@@ -60,7 +55,7 @@ fn missing_parent(root: &Root, wiring: &Wiring, parent: usize, caller: &Module, 
         return None;
     }
     let name = &passed.parent;
-    let (code, message) = match (name.alias.is_some(), is_slot(caller, name), parent) {
+    let (code, message) = match (name.alias.is_some(), caller.has_slot(name), parent) {
         (true, true, 0) => (Code::ProviderUndefined, msg!("provider-undefined-slot", name = name)),
         (true, true, _) => return None,
         (true, false, _) => (Code::ProviderUndefined, msg!("provider-undefined", name = name)),
@@ -77,10 +72,6 @@ fn missing_parent(root: &Root, wiring: &Wiring, parent: usize, caller: &Module, 
 }
 
 impl Edge<'_> {
-    fn is_passed(&self, reference: &ProviderRef) -> bool {
-        self.call.providers.iter().any(|passed| passed.child == *reference)
-    }
-
     fn entry(&self, passed: &Passed) -> Option<Finding> {
         let flavor = self.root.dialect.flavor;
         let (name, block) = (&passed.child, self.child.provider_block(&passed.child));
@@ -111,7 +102,7 @@ impl Edge<'_> {
             );
         }
         let declared = block.is_some()
-            || is_slot(self.child, name)
+            || self.child.has_slot(name)
             || name.alias.is_none() && self.child.requirements.contains_key(&name.name);
         if !declared && !wanted.is_default(flavor) && self.child.is_complete() {
             return Some(Finding::new(
@@ -140,20 +131,21 @@ impl Edge<'_> {
     }
 
     fn empty_slots(&self, findings: &mut Vec<Finding>) {
-        for (slot, place) in self.child.slots().filter(|_| self.child.is_complete()) {
-            if !self.is_passed(slot) && !self.child.provider_block(slot).is_some_and(|block| block.configured) {
-                let finding = Finding::new(
-                    Code::ProviderNotPassed,
-                    &self.call.place,
-                    msg!("provider-not-passed", module = &self.call.name, name = slot),
-                );
-                findings.push(finding.also(Some(place), msg!("related-declared")));
-            }
+        let unfilled = self.child.slots().filter(|(slot, _)| self.child.is_complete() && !self.call.passes(slot));
+        let is_configured = |slot| self.child.provider_block(slot).is_some_and(|block| block.configured);
+        for (slot, place) in unfilled.filter(|(slot, _)| !is_configured(slot)).take(room(findings)) {
+            let finding = Finding::new(
+                Code::ProviderNotPassed,
+                &self.call.place,
+                msg!("provider-not-passed", module = &self.call.name, name = slot),
+            );
+            findings.push(finding.also(Some(place), msg!("related-declared")));
         }
     }
 
     fn own_blocks(&self, index: usize, findings: &mut Vec<Finding>) {
-        for block in self.child.providers.iter().filter(|block| block.configured || !self.is_passed(&block.reference)) {
+        for block in self.child.providers.iter().filter(|block| block.configured || !self.call.passes(&block.reference))
+        {
             let repetition = self
                 .root
                 .tree

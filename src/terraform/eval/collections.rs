@@ -44,7 +44,9 @@ pub(super) fn call(name: &str, arguments: &[Value], budget: &Budget) -> Outcome 
             _ => return Err(bad_argument()),
         },
         ("coalesce", _) => {
-            let unified = known(&as_list(&Value::tuple(arguments.to_vec()))?)?.clone();
+            // A null of no type lets the engine take arguments that have none in common.
+            let lenient = |stop| if arguments.iter().any(Value::is_null) { Stop::Unknown } else { stop };
+            let unified = known(&as_list(&Value::tuple(arguments.to_vec())).map_err(lenient)?)?.clone();
             unified
                 .children()
                 .find(|value| !value.is_null() && value.as_str() != Some(""))

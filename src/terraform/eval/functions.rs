@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use bigdecimal::{RoundingMode, Signed};
+use bigdecimal::RoundingMode;
 
 use super::{Budget, collections, network, strings};
 use crate::msg;
@@ -34,6 +34,8 @@ pub(super) enum Stop {
 
 pub(super) type Outcome<T = Value> = Result<T, Stop>;
 
+type Family = fn(&str, &[Value], &Budget) -> Outcome;
+
 impl From<Message> for Stop {
     fn from(message: Message) -> Stop {
         Stop::Error(message)
@@ -46,8 +48,7 @@ pub(super) fn bad_argument() -> Stop {
 
 pub(super) fn call(name: &str, arguments: &[Value], budget: &Budget) -> Result<Value, Message> {
     // Each family answers "unknown" for a name that is not its own.
-    let families: [fn(&str, &[Value], &Budget) -> Outcome; 4] =
-        [collections::call, strings::call, scalars, network::call];
+    let families: [Family; 4] = [collections::call, strings::call, scalars, network::call];
     let answer = families
         .iter()
         .map(|family| family(name, arguments, budget))
@@ -108,7 +109,7 @@ fn scalars(name: &str, arguments: &[Value], _: &Budget) -> Outcome {
         ("floor", [value]) => Value::Number(number(value)?.rounded(RoundingMode::Floor)),
         ("ceil", [value]) => Value::Number(number(value)?.rounded(RoundingMode::Ceiling)),
         ("abs", [value]) => Value::Number(Number::new(number(value)?.decimal().abs()).ok_or(Stop::Unknown)?),
-        ("signum", [value]) => Value::Number(Number::new(number(value)?.decimal().signum()).ok_or(Stop::Unknown)?),
+        ("signum", [value]) => Value::Number(whole(value)?.signum().into()),
         ("min", _) => Value::Number(numbers()?.into_iter().min().ok_or_else(bad_argument)?),
         ("max", _) => Value::Number(numbers()?.into_iter().max().ok_or_else(bad_argument)?),
         ("pow", [base, exponent]) => {

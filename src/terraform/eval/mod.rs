@@ -99,7 +99,7 @@ impl Scope for NoNames {
 /// An expression that may use neither names nor functions, as in a variable file or a default.
 pub fn constant(expr: &Expr) -> Evaluated {
     // In proportion to the text, so that a file of many runaway values is as quick as one.
-    evaluate(expr, &NoNames, &Budget::of(2000 + 64 * expr.span.range().len().min(500_000)))
+    evaluate(expr, &NoNames, &Budget::of(2000 + 8 * expr.span.range().len().min(1_000_000)))
 }
 
 pub fn evaluate(expr: &Expr, scope: &dyn Scope, budget: &Budget) -> Evaluated {
@@ -149,7 +149,10 @@ impl<'a> Evaluator<'a> {
             ExprKind::For(each) => self.comprehension(each)?,
             ExprKind::Call { name, arguments, spread } => self.call(expr, name, arguments, *spread)?,
         };
-        Ok(self.budget.afford(built))
+        // With no name to repeat, brackets make nothing larger than their text.
+        let is_plain = self.bindings.is_empty() && !self.scope.allows_functions();
+        let is_written_out = is_plain && matches!(expr.kind, ExprKind::Tuple(_) | ExprKind::Object(_));
+        Ok(if is_written_out { built } else { self.budget.afford(built) })
     }
 
     fn each(&mut self, items: &'a [Expr]) -> Result<Vec<Value>, EvalError> {

@@ -2,6 +2,7 @@
 
 use super::{Evaluated, Evaluator, failure};
 use crate::msg;
+use crate::terraform::convert::convert;
 use crate::terraform::number::Number;
 use crate::terraform::syntax::{BinaryOperator, Expr, UnaryOperator};
 use crate::terraform::types::Type;
@@ -48,7 +49,12 @@ impl<'a> Evaluator<'a> {
 
     /// `settles` is the value that decides the result on its own: true for `||`.
     fn logic(&mut self, settles: bool, left: &'a Expr, right: &'a Expr) -> Evaluated {
-        let sides = [self.primitive(left, &Type::Bool), self.primitive(right, &Type::Bool)];
+        let sides = [left, right].map(|side| match self.eval(side)? {
+            // An engine that short-circuits takes null for false in `&&`.
+            Value::Null if !settles && self.scope.short_circuits() => Ok(Value::Bool(false)),
+            Value::Null => Err(failure(side)(msg!("eval-null"))),
+            value => convert(&value, &Type::Bool).map_err(failure(side)),
+        });
         let any_is = |wanted: Value| sides.iter().flatten().any(|side| *side == wanted);
         let result = match (any_is(Value::Bool(settles)), any_is(Value::Unknown)) {
             (true, _) => Value::Bool(settles),

@@ -1,5 +1,6 @@
 //! `module` blocks.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Module, Rule};
@@ -23,6 +24,8 @@ pub struct Call {
     /// Whether the `providers` map is missing entries because of a mistake that is reported already.
     pub providers_in_doubt: bool,
     pub inputs: Vec<Attribute>,
+    /// For each name in the called module, its entry in `providers`.
+    entries: BTreeMap<ProviderRef, usize>,
 }
 
 /// An entry of a `providers` map.
@@ -37,6 +40,10 @@ const META_ARGUMENTS: [&str; 8] =
     ["source", "version", "count", "for_each", "depends_on", "providers", "provider", "ignore_nested_deprecations"];
 
 impl Call {
+    pub fn passes(&self, child: &ProviderRef) -> bool {
+        self.entries.contains_key(child)
+    }
+
     /// The argument that forbids provider blocks with settings in the modules below.
     pub fn repetition(&self) -> Option<&Attribute> {
         [&self.count, &self.for_each, &self.enabled, &self.depends_on].into_iter().flatten().next()
@@ -47,7 +54,8 @@ impl Module {
     pub(super) fn add_call(&mut self, block: &Block) {
         let argument = |name| block.body.attribute(name).cloned();
         let before = self.mistakes.len();
-        let providers = block.body.attribute("providers").map(|map| self.passed(map)).unwrap_or_default();
+        let mut entries = BTreeMap::new();
+        let providers = block.body.attribute("providers").map(|map| self.passed(map, &mut entries)).unwrap_or_default();
         let mut inputs: Vec<Attribute> = block
             .body
             .attributes
@@ -102,10 +110,11 @@ impl Module {
             providers,
             providers_in_doubt: providers_in_doubt || block.body.blocks_of("providers").next().is_some(),
             inputs,
+            entries,
         }));
     }
 
-    fn passed(&mut self, map: &Attribute) -> Vec<Passed> {
+    fn passed(&mut self, map: &Attribute, positions: &mut BTreeMap<ProviderRef, usize>) -> Vec<Passed> {
         let ExprKind::Object(entries) = &map.value.kind else {
             self.report(Rule::Syntax, map.value_place().invalid(msg!("block-providers-not-map")));
             return Vec::new();
@@ -118,12 +127,15 @@ impl Module {
             else {
                 continue;
             };
-            match passed.iter().find(|earlier| earlier.child == child) {
+            match positions.get(&child).map(|&position| &passed[position]) {
                 Some(first) => self.report(
                     Rule::Syntax,
                     place.invalid(msg!("block-twice", kind = "providers", name = &child, first = &first.place)),
                 ),
-                None => passed.push(Passed { child, parent, place }),
+                None => {
+                    positions.insert(child.clone(), passed.len());
+                    passed.push(Passed { child, parent, place });
+                }
             }
         }
         passed

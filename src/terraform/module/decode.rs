@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::{ConfigFile, Mode, Module, Move, Resource, Rule, is_override};
 use crate::msg;
@@ -12,7 +12,7 @@ use crate::terraform::address::{ProviderRef, is_identifier};
 use crate::terraform::dialect::{Dialect, Flavor};
 use crate::terraform::eval;
 use crate::terraform::source::{Place, Problem};
-use crate::terraform::syntax::{Attribute, Block};
+use crate::terraform::syntax::{Attribute, Block, Body};
 
 /// A named block with the override blocks that amend it.
 pub(super) struct Declaration<'a> {
@@ -20,10 +20,13 @@ pub(super) struct Declaration<'a> {
     pub overrides: Vec<&'a Block>,
 }
 
+/// A block's type, labels and alias.
+type Identity<'a> = (&'a str, &'a [String], Option<Arc<str>>);
+
 #[derive(Default)]
 struct Declarations<'a> {
     list: Vec<Declaration<'a>>,
-    index: HashMap<(&'a str, &'a [String], Option<Arc<str>>), usize>,
+    index: HashMap<Identity<'a>, usize>,
 }
 
 impl Module {
@@ -47,6 +50,8 @@ impl Module {
             backend: None,
             other_uses: Vec::new(),
             needs: Default::default(),
+            provider_index: Default::default(),
+            slot_names: Default::default(),
         };
         let index = HashMap::with_capacity(parsed.iter().map(|file| file.body.blocks.len()).sum());
         let mut declarations = Declarations { index, ..Declarations::default() };
@@ -64,6 +69,7 @@ impl Module {
         declarations.list.iter().for_each(|declaration| module.add(declaration));
         module.variables.sort_by(|a, b| a.name.cmp(&b.name));
         module.needs = module.needed_names();
+        module.slot_names = module.slots().map(|(slot, _)| slot.clone()).collect();
         module
     }
 
@@ -205,20 +211,26 @@ impl Module {
 impl<'a> Declaration<'a> {
     /// The block with each overriding argument and nested block in place of the original's.
     fn merged(&self) -> Cow<'a, Block> {
-        let mut block = Cow::Borrowed(self.base);
-        for amendment in &self.overrides {
-            let body = &mut block.to_mut().body;
-            let is_empty_map = |attribute: &Attribute| {
-                attribute.name == "providers"
-                    && eval::constant(&attribute.value).is_ok_and(|map| map.children().next().is_none())
-            };
-            for attribute in amendment.body.attributes.iter().filter(|attribute| !is_empty_map(attribute)) {
-                body.attributes.retain(|original| original.name != attribute.name);
-                body.attributes.push(attribute.clone());
-            }
-            body.blocks.retain(|original| amendment.body.blocks_of(&original.kind).next().is_none());
-            body.blocks.extend(amendment.body.blocks.iter().cloned());
+        if self.overrides.is_empty() {
+            return Cow::Borrowed(self.base);
         }
-        block
+        let is_empty_map = |attribute: &Attribute| {
+            attribute.name == "providers"
+                && eval::constant(&attribute.value).is_ok_and(|map| map.children().next().is_none())
+        };
+        let mut body = Body::default();
+        let (mut names, mut kinds) = (HashSet::default(), HashSet::default());
+        // From the last word back to the first.
+        for layer in self.overrides.iter().rev().chain([&self.base]) {
+            let counts = |attribute: &&Attribute| std::ptr::eq(*layer, self.base) || !is_empty_map(attribute);
+            let attributes = layer.body.attributes.iter().rev().filter(counts);
+            body.attributes.extend(attributes.filter(|attribute| names.insert(&attribute.name)).cloned());
+            body.blocks.extend(layer.body.blocks.iter().rev().filter(|nested| !kinds.contains(&nested.kind)).cloned());
+            kinds.extend(layer.body.blocks.iter().map(|nested| &nested.kind));
+        }
+        body.attributes.reverse();
+        body.blocks.reverse();
+        let Block { kind, labels, place, .. } = self.base;
+        Cow::Owned(Block { kind: kind.clone(), labels: labels.clone(), place: place.clone(), body })
     }
 }

@@ -6,7 +6,7 @@ mod files;
 mod providers;
 mod variable;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub use call::{Call, Passed};
@@ -49,6 +49,8 @@ pub struct Module {
     pub other_uses: Vec<ProviderRef>,
     /// Each local name that makes the module need a provider, with the first place that does.
     pub needs: BTreeMap<String, Place>,
+    provider_index: BTreeMap<ProviderRef, usize>,
+    slot_names: BTreeSet<ProviderRef>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,12 +109,16 @@ impl Module {
     }
 
     pub fn provider_block(&self, reference: &ProviderRef) -> Option<&ProviderBlock> {
-        self.providers.iter().find(|block| block.reference == *reference)
+        self.provider_index.get(reference).map(|&index| &self.providers[index])
     }
 
     /// The module's `configuration_aliases`.
     pub fn slots(&self) -> impl Iterator<Item = &(ProviderRef, Place)> {
         self.requirements.values().flat_map(|requirement| &requirement.slots)
+    }
+
+    pub fn has_slot(&self, reference: &ProviderRef) -> bool {
+        self.slot_names.contains(reference)
     }
 
     /// Variables are kept in the order of their names.

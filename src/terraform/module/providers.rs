@@ -211,8 +211,10 @@ impl Module {
         let bound = body
             .attribute("version")
             .and_then(|version| self.bound(&version.value, &version.place, Constraint::for_provider));
+        let reference = ProviderRef { name: name.clone(), alias };
+        self.provider_index.entry(reference.clone()).or_insert(self.providers.len());
         self.providers.push(ProviderBlock {
-            reference: ProviderRef { name: name.clone(), alias },
+            reference,
             place: block.place.clone(),
             bound,
             configured: !body.blocks.is_empty()

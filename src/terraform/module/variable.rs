@@ -83,12 +83,9 @@ impl Module {
                 self.report(Rule::Syntax, validation.place.invalid(msg!("block-override-validation")));
             }
         }
-        if let Some((default @ Value::Null, place)) = variable.default.as_mut().filter(|_| !variable.nullable) {
-            self.report(
-                Rule::Variable,
-                place.invalid(msg!("variable-bad-default", name = &variable.name, cause = msg!("value-not-nullable"))),
-            );
-            *default = Value::Unknown;
+        // The engines fill in the `optional()` defaults of whatever value wins, and so of an overriding default too.
+        if let Some((default, place)) = variable.default.clone().filter(|_| !declaration.overrides.is_empty()) {
+            variable.default = Some((variable.prepare(&default).unwrap_or(default), place));
         }
         self.variables.push(variable);
     }
@@ -121,10 +118,14 @@ impl Module {
                     default.value_place(),
                 ))
             }
+            None if ["type", "nullable"].iter().all(|name| block.body.attribute(name).is_none()) => return,
             None => variable.default.take().map(|(value, place)| (Ok(value), place)),
         };
         variable.default = default.map(|(value, place)| {
             let converted = value.and_then(|value| convert(&value, variable.kind.as_ref().unwrap_or(&Type::Any)));
+            let converted = converted.and_then(|value| {
+                if value.is_null() && !variable.nullable { Err(msg!("value-not-nullable")) } else { Ok(value) }
+            });
             let report = |cause| {
                 self.report(
                     Rule::Variable,

@@ -69,6 +69,12 @@ impl<'a> Reader<'a> {
             };
             self.source.at(at..text.ceil_char_boundary(at + 1)).invalid(message)
         })?;
+        // A sign and what follows it, inside strings too, which may be templates.
+        if 2 * text.bytes().filter(|byte| matches!(byte, b'{' | b'[' | b',' | b':' | b'.' | b'\\')).count()
+            > limits::TOKENS
+        {
+            return Err(Place::file(&self.source.path).unread(msg!("limit-tokens", limit = limits::TOKENS)));
+        }
         too_deep(text).map_or(Ok(document), |at| {
             Err(self.source.at(at..at + 1).unread(msg!("limit-nesting", limit = limits::NESTING)))
         })

@@ -1,6 +1,6 @@
 //! Rewrites text so that the parser takes all that the engines take, and maps offsets back.
 //!
-//! The parser refuses deep nesting and repeated object keys, ends heredocs by another rule,
+//! The parser refuses deep nesting, repeated object keys and some line breaks, ends heredocs by another rule,
 //! and is slow on very long objects.
 
 use std::borrow::Cow;

@@ -39,6 +39,8 @@ struct Frame {
     closer: u8,
     height: usize,
     items: usize,
+    /// In a `for` expression or an interpolation, where line ends mean nothing and the parser minds them.
+    flows: bool,
 }
 
 struct Scanner<'a> {
@@ -47,6 +49,8 @@ struct Scanner<'a> {
     at: usize,
     /// The last byte that was neither white space nor a comment.
     previous: u8,
+    previous_end: usize,
+    tokens: usize,
     stack: Vec<Frame>,
     /// Pairs of brackets that stand on lines of their own.
     closed_on_own_line: Vec<(usize, usize)>,
@@ -57,12 +61,25 @@ struct Scanner<'a> {
 pub fn scan(whole: &Place, outer: PieceKind) -> Result<Patches, Problem> {
     let previous = if outer == PieceKind::Body { b'\n' } else { b'=' };
     let (stack, closed_on_own_line, patches) = Default::default();
-    let mut scanner = Scanner { whole, text: whole.text(), at: 0, previous, stack, closed_on_own_line, patches };
+    let mut scanner = Scanner {
+        whole,
+        text: whole.text(),
+        at: 0,
+        previous,
+        previous_end: 0,
+        tokens: 0,
+        stack,
+        closed_on_own_line,
+        patches,
+    };
     while scanner.at < scanner.text.len() {
         match scanner.stack.last().map(|frame| frame.group) {
             Some(Group::Quote) => scanner.in_template(None)?,
             Some(Group::Heredoc { marker_start, marker_end }) => scanner.in_template(Some(marker_start..marker_end))?,
             _ => scanner.in_code()?,
+        }
+        if scanner.tokens > limits::TOKENS {
+            return Err(Place::file(whole.path()).unread(msg!("limit-tokens", limit = limits::TOKENS)));
         }
     }
     if scanner.stack.is_empty() { Ok(scanner.patches) } else { Err(scanner.unclosed()) }
@@ -85,6 +102,10 @@ impl Scanner<'_> {
     fn in_code(&mut self) -> Result<(), Problem> {
         let start = self.at;
         match self.rest() {
+            [b'\r' | b'\n' | b'#', ..] | [b'/', b'/', ..] if self.flows() => {
+                self.at = self.text.len() - skip_line_comments(&self.text[start..]).len();
+                self.patches.replace(start..self.at, " ");
+            }
             [b' ' | b'\t' | b'\r', ..] => self.skip_while(|byte| matches!(byte, b' ' | b'\t' | b'\r')),
             [b'#', ..] | [b'/', b'/', ..] => self.skip_while(|byte| byte != b'\n'),
             [b'/', b'*', ..] => {
@@ -99,20 +120,38 @@ impl Scanner<'_> {
             }
             _ => {
                 self.token()?;
-                self.previous = self.text.as_bytes()[self.at - 1];
+                self.tokens += 1;
+                (self.previous, self.previous_end) = (self.text.as_bytes()[self.at - 1], self.at);
             }
         }
         Ok(())
     }
 
+    fn flows(&self) -> bool {
+        let after_sign = matches!(self.previous, b'!' | b'-');
+        self.stack.last().is_some_and(|frame| frame.flows || after_sign && frame.closer != b'}')
+    }
+
+    /// After a call or a list the parser reads on past a line's end, and would take `name` and a key `(k)` for a call.
+    fn separate_key(&mut self) {
+        let in_object =
+            self.stack.last().is_some_and(|frame| frame.closer == b'}' && !frame.flows && frame.group != Group::Block);
+        if in_object && is_word(self.previous) && self.text[self.previous_end..self.at].contains('\n') {
+            self.patches.replace(self.previous_end..self.previous_end, ",");
+        }
+    }
+
     fn token(&mut self) -> Result<(), Problem> {
         let start = self.at;
         match *self.rest() {
-            [byte, ..] if is_word(byte) => self.skip_while(is_word),
+            [byte, ..] if is_word(byte) => self.word(),
             [b'"', ..] => self.open(Group::Quote, b'"', 1)?,
             [b'{', ..] => self.open(self.brace_group(), b'}', 1)?,
             [b'[', ..] => self.open(if self.expects_value() { Group::Value(start) } else { Group::Other }, b']', 1)?,
-            [b'(', ..] => self.open(self.parenthesis_group(), b')', 1)?,
+            [b'(', ..] => {
+                self.separate_key();
+                self.open(self.parenthesis_group(), b')', 1)?;
+            }
             [closer @ (b'}' | b']' | b')'), ..] => self.close_bracket(closer)?,
             [b'<', b'<', b'<', ..] | [b'=', b'=', b'=', b'=', ..] => {
                 return Err(self.problem(start, msg!("syntax-merge-conflict")));
@@ -140,6 +179,26 @@ impl Scanner<'_> {
         Ok(())
     }
 
+    fn word(&mut self) {
+        let start = self.at;
+        self.skip_while(is_word);
+        self.tokens += self.text[start..self.at].bytes().filter(|&byte| byte == b'.').count();
+        let ends_name =
+            || self.text[..start].trim_end_matches('-').ends_with(|c: char| c.is_alphanumeric() || c == '_');
+        if !self.text.as_bytes()[start].is_ascii_digit() || ends_name() {
+            return;
+        }
+        if matches!(self.text.as_bytes()[self.at - 1..], [b'e' | b'E', b'+', b'0'..=b'9', ..]) {
+            self.at += 1;
+            self.skip_while(|byte| byte.is_ascii_digit());
+        }
+        // The parser refuses a number that 64 bits cannot hold, and takes `1.e3` for an attribute.
+        let word = &self.text[start..self.at];
+        if word.parse().is_ok_and(|number: f64| number.is_infinite() || word.contains(".e")) {
+            self.patches.replace(start..self.at, &format!("(\"{word}\" + 0)"));
+        }
+    }
+
     fn expects_value(&self) -> bool {
         b"=,([{:?!+*/%&|<>".contains(&self.previous)
     }
@@ -152,13 +211,7 @@ impl Scanner<'_> {
                 Group::Other
             };
         }
-        let mut inside = self.text[self.at + 1..].trim_start();
-        while inside.starts_with('#') || inside.starts_with("//") {
-            inside = inside.split_once('\n').map_or("", |(_, rest)| rest.trim_start());
-        }
-        let may_be_loop = inside.starts_with("/*")
-            || inside.strip_prefix("for").is_some_and(|rest| !rest.bytes().next().is_some_and(is_word));
-        if may_be_loop { Group::Value(self.at) } else { Group::Object }
+        if starts_loop(&self.text[self.at + 1..]) { Group::Value(self.at) } else { Group::Object }
     }
 
     fn parenthesis_group(&self) -> Group {
@@ -178,7 +231,11 @@ impl Scanner<'_> {
                 ..self.problem(self.at, msg!("limit-nesting", limit = limits::NESTING))
             });
         }
-        self.stack.push(Frame { group, open: self.at, closer, height: 1, items: 0 });
+        let flows = match self.rest()[0] {
+            b'[' | b'{' => group != Group::Block && starts_loop(&self.text[self.at + 1..]),
+            opener => matches!(opener, b'$' | b'%'),
+        };
+        self.stack.push(Frame { group, open: self.at, closer, height: 1, items: 0, flows });
         self.at += length;
         Ok(())
     }
@@ -268,6 +325,7 @@ impl Scanner<'_> {
             return Ok(());
         }
         let quoted = heredoc_marker.is_none();
+        self.tokens += 1;
         self.skip_while(|byte| !matches!(byte, b'"' | b'\\' | b'$' | b'%' | b'\n' | 0xef));
         match *self.rest() {
             [] => {}
@@ -325,6 +383,23 @@ impl Scanner<'_> {
         let opener = &self.text[open..open + if self.text[open..].starts_with(['$', '%']) { 2 } else { 1 }];
         self.problem(open, msg!("syntax-unclosed", opener = opener, closer = &char::from(frame.closer)))
     }
+}
+
+/// The text after any white space and comments that end with their line.
+fn skip_line_comments(text: &str) -> &str {
+    let mut rest = text.trim_ascii_start();
+    while rest.starts_with('#') || rest.starts_with("//") {
+        rest = rest.split_once('\n').map_or("", |(_, after)| after.trim_ascii_start());
+    }
+    rest
+}
+
+fn starts_loop(inside: &str) -> bool {
+    let mut rest = skip_line_comments(inside);
+    while let Some(comment) = rest.strip_prefix("/*") {
+        rest = comment.split_once("*/").map_or("", |(_, after)| skip_line_comments(after));
+    }
+    rest.strip_prefix("for").is_some_and(|after| after.starts_with([' ', '\t', '\r', '\n', '#', '/']))
 }
 
 fn is_word(byte: u8) -> bool {

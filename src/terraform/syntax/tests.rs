@@ -87,6 +87,12 @@ fn heredocs_keep_carriage_returns_and_lose_the_common_indent() {
 }
 
 #[test]
+fn numbers_may_be_larger_than_the_parsers() {
+    assert_eq!(value_of("a = [1e400 > 9e399, -1E+400 < 0, 1.e3]\n").to_string(), "[true, true, 1000]");
+    assert_eq!(value_of("a = { sg-1e400 = 1 }\n").to_string(), "{ sg-1e400 = 1 }");
+}
+
+#[test]
 fn json_blocks_have_lines() {
     let source = Source::new("a.tf.json", "{\"//\": 1,\n\"provider\": {\"a\": [{},\n{\"alias\": \"b\"}]}}");
     let body = parse_configuration(&source, Detail::Full).unwrap();
@@ -100,4 +106,26 @@ fn json_blocks_have_lines() {
 fn a_heredoc_ends_only_at_a_line_that_is_its_marker() {
     assert_eq!(value_of("a = <<E\nE # not yet\nE\n"), "E # not yet\n".into());
     assert_eq!(parse("a = <<E\nE\nb = <<E\nx\n\u{3000}E\nc = 1\n").unwrap().attributes.len(), 3);
+}
+
+#[test]
+fn lines_may_break_anywhere_in_a_loop_or_an_interpolation() {
+    let cases = [
+        ("{\n  for k in [\"x\"] :\n  k =>\n  true && # why\n  false\n}", "{ x = false }"),
+        (
+            "{ /* a */ for\r\n k in [\"x\"] : k => true\r\n ? {\r\n b = 1\r\n c = 2\r\n }\r\n : null }",
+            "{ x = { b = 1, c = 2 } }",
+        ),
+        ("[for k in true\n ? [1]\n : [2] : k]", "[1]"),
+        ("[for k, v in {\n b = 1\n c = 2\n} : k]", "[\"b\", \"c\"]"),
+        ("[for k in [1] : <<E\n${k}\nE\n]", "[\"1\\n\"]"),
+        ("\"%{ if true\n && true }${1\n + 1}%{ endif }\"", "\"2\""),
+        ("(!\n true)", "false"),
+        ("{ for-x = 1\n b = 2 }", "{ b = 2, for-x = 1 }"),
+        ("{ b = [] == [] ? 1 : null # c\n (\"k\") = 2 }", "{ b = 1, k = 2 }"),
+    ];
+    for (text, shown) in cases {
+        assert_eq!(value_of(&format!("a = {text}\n")).to_string(), shown, "{text}");
+    }
+    assert!(parse("a = { b = 1 +\n 2 }\n").is_err());
 }
