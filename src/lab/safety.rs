@@ -36,16 +36,16 @@ fn vet_module(module: &Module, lab: &Lab) -> Result<(), Problem> {
         if !ALLOWED.contains(&block.kind.as_str()) {
             return refuse(&block.place, &block.kind);
         }
-        if block.kind == "terraform" {
-            let arguments = block.body.attributes.iter().map(|argument| (&argument.name, &argument.place));
-            let mut settings = arguments.chain(block.body.blocks.iter().map(|nested| (&nested.kind, &nested.place)));
-            settings.try_for_each(|(name, place)| {
-                if matches!(name.as_str(), "required_version" | "required_providers") {
-                    Ok(())
-                } else {
-                    refuse(place, name)
-                }
-            })?;
+        let is_refused = |name: &str| match block.kind.as_str() {
+            "terraform" => !matches!(name, "required_version" | "required_providers"),
+            // Just to learn a provisioner's schema, the engine runs `terraform-provisioner-NAME` from the folder.
+            "resource" | "removed" => name == "provisioner",
+            _ => false,
+        };
+        let arguments = block.body.attributes.iter().map(|argument| (&argument.name, &argument.place));
+        let mut settings = arguments.chain(block.body.blocks.iter().map(|nested| (&nested.kind, &nested.place)));
+        if let Some((name, place)) = settings.find(|(name, _)| is_refused(name)) {
+            return refuse(place, name);
         }
     }
     let is_the_labs = |name: &str| {
