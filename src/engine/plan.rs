@@ -2,7 +2,9 @@
 
 use std::path::Path;
 use std::process::Stdio;
+use std::sync::LazyLock;
 
+use regex_lite::Regex;
 use serde::Deserialize;
 use tokio::io::AsyncReadExt;
 
@@ -91,13 +93,19 @@ async fn execute(
     Ok((child.wait().await?.code(), output))
 }
 
+/// A `for_each` key is a value too, and `file()` can put anything into it.
+fn without_keys(text: &str) -> String {
+    static KEY: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"\["(\\.|[^"\\])*"\]"#).expect("the pattern is valid"));
+    KEY.replace_all(text, "[…]").into_owned()
+}
+
 /// The exit status alone is no verdict: Terraform can print an error and exit 0.
 fn interpret(code: Option<i32>, output: &[u8]) -> Result<PlanOutcome, Message> {
     let (mut outcome, mut finished) = (PlanOutcome::default(), false);
     for event in output.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice::<Event>(line).ok()) {
         finished |= event.kind == "change_summary";
         if let Some(change) = event.change.filter(|change| event.kind == "planned_change" && change.action != "noop") {
-            outcome.changes.push((change.resource["addr"].as_str().unwrap_or_default().to_owned(), change.action));
+            outcome.changes.push((without_keys(change.resource["addr"].as_str().unwrap_or_default()), change.action));
         }
         if let Some(Diagnostic { summary, range, .. }) =
             event.diagnostic.filter(|diagnostic| diagnostic.severity == "error")
@@ -105,7 +113,7 @@ fn interpret(code: Option<i32>, output: &[u8]) -> Result<PlanOutcome, Message> {
             let position = range.and_then(|range| {
                 Some((range["filename"].as_str()?.to_owned(), range["start"]["line"].as_u64()? as usize))
             });
-            let summary = summary.lines().next().unwrap_or_default().chars().take(120).collect();
+            let summary = without_keys(summary.lines().next().unwrap_or_default()).chars().take(120).collect();
             outcome.errors.push(PlanError { summary, position: position.filter(|(file, _)| !file.starts_with('<')) });
         }
     }
