@@ -54,6 +54,8 @@ pub fn environment() -> Vec<(OsString, OsString)> {
     variables.insert("TFLAB_CACHE_DIR".into(), cache_dir().into());
     let fixed = [("LANG", "C.UTF-8"), ("SHELL", "/bin/sh"), ("TERM", "xterm-256color"), ("CHECKPOINT_DISABLE", "1")];
     variables.extend(fixed.map(|(name, value)| (name.into(), value.into())));
+    // A busy machine must not turn a plan into a timeout.
+    variables.insert("TFLAB_TIMEOUT".into(), "300".into());
     variables.into_iter().collect()
 }
 
