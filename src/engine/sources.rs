@@ -1,6 +1,7 @@
 //! Gets the engine and providers: from a bundle or mirror that the user names, else conda-forge, else OpenTofu's own release.
 
 use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -142,7 +143,7 @@ impl Toolbox {
             ProgressBar::hidden()
         };
         if self.shows_progress && spinner.is_hidden() {
-            eprintln!("{message}");
+            writeln!(std::io::stderr(), "{message}").ok();
         }
         spinner.enable_steady_tick(Duration::from_millis(100));
         let result = work();
@@ -253,7 +254,7 @@ fn from_mirror(mirror: &Path, package: &Package, scratch: &Path) -> Result<PathB
 
 #[cfg(test)]
 mod tests {
-    use std::io::{BufRead, BufReader, Write};
+    use std::io::{BufRead, BufReader};
     use std::net::TcpListener;
 
     use super::*;

@@ -13,6 +13,8 @@ use crate::terraform::limits::MIB;
 const ENTRIES: usize = 20_000;
 const BYTES: u64 = 2048 * MIB;
 
+const DRAFT: &str = ".partial-";
+
 fn folder(workspace: &Path) -> PathBuf {
     workspace.join(super::files::OWN_FOLDER).join("backups")
 }
@@ -36,7 +38,13 @@ pub fn make(workspace: &Path) -> Result<Option<PathBuf>> {
     let (backups, stamp) = (folder(workspace), jiff::ZonedDateTime::now().strftime("%Y%m%d-%H%M%S").to_string());
     let failed = || msg!("backup-failed");
     fs::create_dir_all(&backups).with_context(failed)?;
-    let draft = tempfile::Builder::new().prefix(".partial-").tempdir_in(&backups).with_context(failed)?;
+    // A killed backup left these, and had replaced nothing yet.
+    for entry in
+        fs::read_dir(&backups)?.flatten().filter(|entry| entry.file_name().to_string_lossy().starts_with(DRAFT))
+    {
+        fs::remove_dir_all(entry.path()).ok();
+    }
+    let draft = tempfile::Builder::new().prefix(DRAFT).tempdir_in(&backups).with_context(failed)?;
     copy_contents(workspace, draft.path()).with_context(failed)?;
     let names = (1..).map(|count| backups.join(if count == 1 { stamp.clone() } else { format!("{stamp}-{count}") }));
     let path = names.into_iter().find(|path| !path.exists()).with_context(failed)?;
