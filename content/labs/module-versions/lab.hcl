@@ -356,7 +356,7 @@ step "move-prod" {
 
 # Once dev names v2.0.0, its download and its plan belong to the next step.
 step "pin-v1" {
-  panel = "findings"
+  panel = "versions"
   dir   = "dev"
   solution = [
     run("git -C modules/web init"),
