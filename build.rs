@@ -1,5 +1,11 @@
-//! Labs and pages are compiled into the binary, so a new or changed one must rebuild it.
+//! Settings that a manifest cannot hold.
 
+#[allow(clippy::disallowed_methods, reason = "Cargo describes the target in the environment")]
 fn main() {
+    // Labs and pages are compiled into the binary, so a new or changed one must rebuild it.
     println!("cargo::rerun-if-changed=content");
+    // Relocating a position-independent binary at each start is a quarter of a small `inspect`.
+    if std::env::var("TARGET").is_ok_and(|target| target.ends_with("-linux-gnu")) {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
 }
