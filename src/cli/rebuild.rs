@@ -10,7 +10,7 @@ use crate::engine::Shell;
 use crate::lab::grade::Status;
 use crate::msg;
 use crate::session::Grader;
-use crate::session::rebuild::{Rebuild, unfinished};
+use crate::session::rebuild::{Goal, Rebuild, unfinished};
 use crate::text::{Line, Message, Role};
 use crate::workspace::backup;
 
@@ -48,14 +48,13 @@ pub fn solve(arguments: &SolveArguments, global: &Global) -> Result<()> {
     let total = workspace.setup.lab.steps.len();
     ensure!((1..=total).contains(&arguments.to), msg!("step-out-of-range", total = total));
     let report = Grader::open(workspace.setup.clone(), &workspace.dir)?.check()?;
-    if unfinished(&workspace.dir).is_none()
-        && report.steps[..arguments.to].iter().all(|step| step.status == Status::Passed)
-    {
+    let cut_short = unfinished(&workspace.dir);
+    if cut_short.is_none() && report.steps[..arguments.to].iter().all(|step| step.status == Status::Passed) {
         return say(global, msg!("solve-nothing", number = arguments.to));
     }
     let (rebuild, backup) = begin(&workspace, global)?;
-    rebuild.play_to(arguments.to)?;
-    backup.iter().try_for_each(|backup| rebuild.keep_own_files(backup))?;
+    let keep_from = backup.into_iter().chain(cut_short.unwrap_or_default().keep_from).collect();
+    rebuild.play_to(&Goal { steps: arguments.to, keep_from })?;
     finish(&workspace, arguments.to, global)
 }
 
@@ -63,7 +62,7 @@ pub fn reset(arguments: &ResetArguments, global: &Global) -> Result<()> {
     let mut workspace = place::workspace(arguments.dir.as_deref(), global)?;
     let setup = workspace.setup.clone();
     ensure!(arguments.to <= setup.lab.steps.len(), msg!("step-out-of-range", total = setup.lab.steps.len()));
-    begin(&workspace, global)?.0.play_to(arguments.to)?;
+    begin(&workspace, global)?.0.play_to(&Goal { steps: arguments.to, ..Goal::default() })?;
     workspace.progress.hints.retain(|id, _| setup.lab.steps[..arguments.to].iter().any(|step| step.id == *id));
     finish(&workspace, arguments.to, global)
 }

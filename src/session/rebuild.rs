@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
 
 use super::Setup;
 use crate::engine::replay::Player;
@@ -12,8 +13,24 @@ use crate::msg;
 use crate::workspace::files::{self, OWN_FOLDER, write_atomically};
 use crate::workspace::{Progress, backup};
 
-/// There while a rebuild is under way, with the number of steps that it is to play.
+/// There while a rebuild is under way, with its [`Goal`].
 const UNFINISHED: &str = "unfinished";
+
+/// What a rebuild is to end with.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Goal {
+    /// How many steps' solutions to play.
+    pub steps: usize,
+    /// The backups to bring the learner's own files back from, the newest first.
+    pub keep_from: Vec<PathBuf>,
+}
+
+impl Goal {
+    fn record(&self, workspace: &Path) -> Result<PathBuf> {
+        let marker = files::own_folder(workspace)?.join(UNFINISHED);
+        write_atomically(&marker, &serde_json::to_vec(self)?).map(|()| marker)
+    }
+}
 
 /// The sole right to replace a workspace's files.
 pub struct Rebuild<'a> {
@@ -34,12 +51,11 @@ impl<'a> Rebuild<'a> {
         self.setup.toolbox.with_progress(msg!("backup-progress"), || backup::make(&self.workspace))
     }
 
-    /// Replaces everything with the starter and the solutions of the first `steps` steps.
-    pub fn play_to(&self, steps: usize) -> Result<()> {
+    /// Replaces everything with the starter and the solutions of the first steps.
+    pub fn play_to(&self, goal: &Goal) -> Result<()> {
         let (setup, lab) = (self.setup, &self.setup.lab);
         let (environment, context) = (setup.environment()?, setup.context(&self.workspace));
-        let marker = self.workspace.join(OWN_FOLDER).join(UNFINISHED);
-        write_atomically(&marker, steps.to_string().as_bytes())?;
+        let marker = goal.record(&self.workspace)?;
         files::clear_contents(&self.workspace)?;
         let old_folders: Vec<PathBuf> =
             files::contents(&self.workspace).map(|entry| Ok(entry?.into_path())).collect::<Result<_>>()?;
@@ -47,7 +63,7 @@ impl<'a> Rebuild<'a> {
         if !lab.starter.is_empty() {
             setup.toolbox.with_progress(msg!("starter-progress"), || player.play_all(&lab.starter, &[]))?;
         }
-        for (index, step) in lab.steps.iter().take(steps).enumerate() {
+        for (index, step) in lab.steps.iter().take(goal.steps).enumerate() {
             let message =
                 msg!("solve-progress", number = index + 1, title = context.fill(&step.text(setup.lang).title));
             setup.toolbox.with_progress(message, || player.play_all(&step.solution, &[]))?;
@@ -61,11 +77,15 @@ impl<'a> Rebuild<'a> {
             .rev()
             .filter(|folder| !made_by_starter(folder))
             .for_each(|folder| drop(fs::remove_dir(folder)));
+        let backups = backup::list(&self.workspace);
+        for backup in goal.keep_from.iter().filter(|backup| backups.contains(backup)) {
+            self.keep_own_files(backup)?;
+        }
         Ok(fs::remove_file(marker)?)
     }
 
     /// Brings back the learner's notes, and their answers to later steps, which no solution has replaced.
-    pub fn keep_own_files(&self, backup: &Path) -> Result<()> {
+    fn keep_own_files(&self, backup: &Path) -> Result<()> {
         let declared =
             self.setup.lab.facts.iter().filter_map(|fact| {
                 if let FactKind::File { path, .. } = &fact.kind { Some(path.clone()) } else { None }
@@ -89,9 +109,9 @@ impl<'a> Rebuild<'a> {
     }
 }
 
-/// How many steps a rebuild that was cut short was to play.
-pub fn unfinished(workspace: &Path) -> Option<usize> {
-    fs::read_to_string(workspace.join(OWN_FOLDER).join(UNFINISHED)).ok()?.trim().parse().ok()
+/// The goal of a rebuild that was cut short.
+pub fn unfinished(workspace: &Path) -> Option<Goal> {
+    serde_json::from_slice(&fs::read(workspace.join(OWN_FOLDER).join(UNFINISHED)).ok()?).ok()
 }
 
 /// Creates a workspace, resumes one, or adopts the work that a folder holds. Returns its path, and a backup if one was made.
@@ -103,21 +123,21 @@ pub fn prepare(setup: &Setup, dir: &Path) -> Result<(PathBuf, Option<PathBuf>)> 
     let holds_home =
         std::env::home_dir().and_then(|home| home.canonicalize().ok()).is_some_and(|home| home.starts_with(&workspace));
     ensure!(!holds_home, msg!("workspace-is-home", path = &workspace.display()));
-    let steps_to_play = match Progress::read(&workspace)? {
+    let goal = match Progress::read(&workspace)? {
         Some(progress) if progress.lab != setup.lab.name => {
             bail!(msg!("workspace-of-other-lab", path = &workspace.display(), lab = progress.lab))
         }
         Some(_) => unfinished(&workspace),
         None => adopt(setup, &workspace)?,
     };
-    let Some(steps) = steps_to_play else { return Ok((workspace, None)) };
+    let Some(goal) = goal else { return Ok((workspace, None)) };
     let rebuild = Rebuild::begin(setup, &workspace)?;
     let backup = rebuild.back_up()?;
-    rebuild.play_to(steps).map(|()| (workspace, backup))
+    rebuild.play_to(&goal).map(|()| (workspace, backup))
 }
 
 /// Makes a folder a workspace. The starter is to be played only if the folder is empty.
-fn adopt(setup: &Setup, workspace: &Path) -> Result<Option<usize>> {
+fn adopt(setup: &Setup, workspace: &Path) -> Result<Option<Goal>> {
     let names: Vec<String> = files::contents(workspace)
         .take(5000)
         .flatten()
@@ -131,8 +151,8 @@ fn adopt(setup: &Setup, workspace: &Path) -> Result<Option<usize>> {
         msg!("workspace-not-empty", path = &workspace.display())
     );
     if needs_starter {
-        write_atomically(&files::own_folder(workspace)?.join(UNFINISHED), b"0")?;
+        Goal::default().record(workspace)?;
     }
     Progress::new(&setup.lab.name).replace(workspace)?;
-    Ok(needs_starter.then_some(0))
+    Ok(needs_starter.then(Goal::default))
 }
