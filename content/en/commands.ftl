@@ -118,6 +118,7 @@ doctor-shell-outside = This shell is outside the lab's environment. Paste `{ $li
 doctor-source-conda = Packages: from conda-forge, through `{ $path }`
 doctor-source-named = Packages: from `{ $path }`
 doctor-source-release = Packages: from OpenTofu's release and registry, since `micromamba`, `mamba` and `conda` are not on `PATH`.
+doctor-source-release-only = Packages: from OpenTofu's release and registry, as asked.
 doctor-tmux = `tmux` is installed.
 
 ## lab new and lab verify

@@ -112,6 +112,7 @@ doctor-shell-outside = このシェルはラボの環境に入っていません
 doctor-source-conda = パッケージの取得元: conda-forge（`{ $path }` を使用）
 doctor-source-named = パッケージの取得元: `{ $path }`
 doctor-source-release = パッケージの取得元: OpenTofu のリリースとレジストリ（`micromamba`、`mamba`、`conda` が `PATH` にないため）
+doctor-source-release-only = パッケージの取得元: OpenTofu のリリースとレジストリ（指定のとおり）
 doctor-tmux = `tmux` はインストール済みです。
 
 ## lab new と lab verify

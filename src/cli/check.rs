@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use serde::Serialize;
 
@@ -50,6 +50,7 @@ struct Document<'a> {
 
 pub fn run(arguments: &Arguments, global: &Global) -> Result<Outcome> {
     let dir = arguments.dir.clone().or_else(place::around_here).unwrap_or_else(|| ".".into());
+    ensure!(dir.exists(), msg!("folder-missing", path = &dir.display()));
     let setup = place::setup(arguments.lab.as_deref(), Some(&dir), global)?;
     let mut grader = Grader::open(setup.clone(), &dir)?;
     if arguments.watch {

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{Global, Outcome, output, place};
-use crate::engine::{Shell, Toolbox, conda_client, is_supported};
+use crate::engine::{Shell, Source, Toolbox, conda_client, is_supported};
 use crate::lab::Lab;
 use crate::lab::grade::Status;
 use crate::msg;
@@ -67,7 +67,9 @@ fn source(toolbox: &Toolbox) -> (Status, Message) {
     match (toolbox.bundle.as_ref().or(toolbox.mirror.as_ref()), conda_client()) {
         (Some(path), _) if !path.exists() => (Status::Failed, msg!("folder-missing", path = &path.display())),
         (Some(path), _) => (Status::Passed, msg!("doctor-source-named", path = Shell::Bash.path(path))),
+        (None, _) if toolbox.source == Some(Source::Release) => (Status::Passed, msg!("doctor-source-release-only")),
         (None, Some(client)) => (Status::Passed, msg!("doctor-source-conda", path = Shell::Bash.path(&client))),
+        (None, None) if toolbox.source == Some(Source::Conda) => (Status::Failed, msg!("install-no-conda")),
         (None, None) => (Status::Waiting, msg!("doctor-source-release")),
     }
 }

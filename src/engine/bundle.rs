@@ -21,7 +21,8 @@ use crate::workspace::archive::{self, Writer};
 const FORMAT_VERSION: u32 = 1;
 const INDEX: &str = "bundle.json";
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 struct Index {
     format_version: u32,
     platform: String,
@@ -77,7 +78,8 @@ impl Toolbox {
                         (Some("engines"), 3) | (Some("packages"), 6)
                     );
                 ensure!(belongs, msg!("archive-escapes", name = name));
-                ensure!(sha256(&scratch.path().join(name))? == *expected, msg!("checksum-wrong", name = name));
+                let found = sha256(&scratch.path().join(name)).context(msg!("archive-damaged"))?;
+                ensure!(found == *expected, msg!("checksum-wrong", name = name));
             }
             for name in index.files.keys() {
                 make_executable(&scratch.path().join(name))?;

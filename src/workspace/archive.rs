@@ -58,7 +58,8 @@ impl Writer {
         // Programs are large, and the best compression would take a minute to save a tenth.
         let options = SimpleFileOptions::default().compression_level(Some(if is_program { 2 } else { 6 }));
         self.zip.start_file(name, options.unix_permissions(if is_program { 0o755 } else { 0o644 }))?;
-        let written = io::copy(&mut content.take(self.left.bytes + 1), &mut self.zip)?;
+        let written = io::copy(&mut content.take(self.left.bytes + 1), &mut self.zip)
+            .with_context(|| msg!("write-failed", path = &self.path.display()))?;
         self.left.take(written, self.limits)
     }
 
@@ -68,11 +69,13 @@ impl Writer {
     }
 
     pub fn finish(self) -> Result<()> {
+        let failed = || msg!("write-failed", path = &self.path.display());
         self.zip
-            .finish()?
+            .finish()
+            .with_context(failed)?
             .persist(&self.path)
             .map_err(|failure| failure.error)
-            .with_context(|| msg!("write-failed", path = &self.path.display()))?;
+            .with_context(failed)?;
         Ok(())
     }
 }
