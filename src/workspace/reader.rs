@@ -41,6 +41,8 @@ struct Cache {
     entries: BTreeMap<String, Vec<Entry>>,
     derived: foldhash::HashMap<(String, TypeId), Derived>,
     changes: Vec<Change>,
+    /// The state files that this look has found an engine at work on.
+    busy: BTreeSet<String>,
     watch_list_changed: bool,
 }
 
@@ -265,6 +267,14 @@ impl Reader {
         value
     }
 
+    /// Whether an engine is at work on this state, or was earlier in this look.
+    /// One look must not hold the old state and then read the files that the new one describes.
+    pub(super) fn note_busy(&self, state: &str, is_busy: bool) -> bool {
+        let busy = &mut self.cache().busy;
+        busy.extend(is_busy.then(|| state.to_owned()));
+        busy.contains(state)
+    }
+
     /// Marks what an event on this path may have changed. Returns whether anything depends on it.
     pub fn invalidate(&self, path: &str) -> bool {
         let mut cache = self.cache();
@@ -283,8 +293,9 @@ impl Reader {
 
     /// Marks whatever has another stamp now. `thorough` also marks what is too recent for its stamp to be trusted.
     pub fn poll(&self, thorough: bool) -> bool {
-        let mut any = false;
-        for (path, entries) in &mut self.cache().entries {
+        let (mut cache, mut any) = (self.cache(), false);
+        cache.busy.clear();
+        for (path, entries) in &mut cache.entries {
             let stamp = self.store.stamp(path);
             for entry in entries.iter_mut().filter(|entry| thorough || !entry.stale) {
                 entry.stale |= entry.stamp != stamp || thorough && entry.recent;
@@ -317,9 +328,18 @@ impl Reader {
             entries.retain_mut(|entry| std::mem::take(&mut entry.used));
             !entries.is_empty()
         });
+        cache.busy.clear();
         cache.derived.retain(|_, derived| std::mem::take(&mut derived.used));
         gone.splice(0..0, std::mem::take(&mut cache.changes));
         gone
+    }
+
+    /// The files that were read through a link: where each really is, and the path that it was read by.
+    pub(super) fn links(&self) -> Vec<(PathBuf, String)> {
+        let real = |path: &String| Some(self.base()?.join(path)).filter(|full| full.is_symlink())?.canonicalize().ok();
+        let cache = self.cache();
+        let read = cache.entries.iter().filter(|(_, entries)| entries.iter().any(|entry| entry.value.is_ok()));
+        read.filter_map(|(path, _)| Some((real(path)?, path.clone()))).collect()
     }
 
     /// The folders that hold what was read, if they may differ from the last time that this was asked.

@@ -79,7 +79,8 @@ pub(super) fn is_busy(reader: &Reader, state: &str) -> bool {
         fcntl_getlk(&file, &Flock::from(FlockType::WriteLock)).ok()?
     };
     let note = base.join(note_path(state)).metadata().and_then(|note| note.modified());
-    note.is_ok_and(|written| written.elapsed().unwrap_or_default() < NOTE_LIFETIME) || is_locked().is_some()
+    let is_fresh = note.is_ok_and(|written| written.elapsed().unwrap_or_else(|ahead| ahead.duration()) < NOTE_LIFETIME);
+    reader.note_busy(state, is_fresh || is_locked().is_some())
 }
 
 pub(super) fn operation(reader: &Reader, state: &str) -> Option<Operation> {

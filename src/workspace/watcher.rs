@@ -12,6 +12,8 @@ use crate::terraform::paths;
 pub struct Watcher {
     inner: Option<RecommendedWatcher>,
     watched: BTreeSet<PathBuf>,
+    /// A save behind a link is reported at its target.
+    links: Vec<(PathBuf, String)>,
     folders_changed: bool,
     /// The system has no watches left, so only polling sees changes.
     pub is_partial: bool,
@@ -24,7 +26,13 @@ impl Watcher {
         let inner =
             RecommendedWatcher::new(move |event: notify::Result<Event>| event.into_iter().for_each(&deliver), config)
                 .ok();
-        Watcher { is_partial: inner.is_none(), inner, watched: BTreeSet::new(), folders_changed: true }
+        Watcher {
+            is_partial: inner.is_none(),
+            inner,
+            watched: BTreeSet::new(),
+            links: Vec::new(),
+            folders_changed: true,
+        }
     }
 
     /// Tells the reader what an event may have changed. Returns whether anything depends on it.
@@ -39,6 +47,10 @@ impl Watcher {
                 // A watch does not survive its folder, even if one of the same name comes back.
                 self.watched.retain(|watched| !watched.starts_with(path));
                 (self.folders_changed, matters) = (true, true);
+            }
+            self.folders_changed |= comes_or_goes && path.is_symlink();
+            for (_, link) in self.links.iter().filter(|(target, _)| target == path) {
+                matters |= reader.invalidate(link);
             }
             matters |= reader.base().is_some_and(|base| {
                 reader.invalidate(&paths::relative(&base.to_string_lossy(), &path.to_string_lossy()))
@@ -60,7 +72,11 @@ impl Watcher {
                 .find(|folder| folder.is_dir())
                 .map(PathBuf::from)
         };
-        let wanted: BTreeSet<PathBuf> = list.iter().filter(is_near).filter_map(nearest_existing).collect();
+        self.links = reader.links();
+        self.links.retain(|(_, link)| is_near(&link));
+        let behind_links = self.links.iter().filter_map(|(target, _)| target.parent().map(PathBuf::from));
+        let wanted: BTreeSet<PathBuf> =
+            list.iter().filter(is_near).filter_map(nearest_existing).chain(behind_links).collect();
         self.watched.extract_if(.., |folder| !wanted.contains(folder)).for_each(|folder| drop(inner.unwatch(&folder)));
         let (before, mut exhausted) = (self.watched.len(), false);
         for folder in &wanted - &self.watched {
