@@ -16,6 +16,9 @@ use crate::workspace::files::restore_contents;
 /// Time for the room to see an edit, or a command's output, before the next thing happens.
 const BEAT: Duration = Duration::from_millis(500);
 
+/// How long leaving waits for a command, which would otherwise write in a workspace that is being removed.
+const LAST_COMMAND: Duration = Duration::from_secs(10);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cue {
     /// Plays the next step. While one is playing, pauses or goes on.
@@ -39,12 +42,16 @@ pub enum Happening {
 pub struct Demo {
     pub cues: mpsc::Sender<Cue>,
     pub happenings: UnboundedReceiver<Happening>,
+    /// Nothing is sent. It closes when the director has gone.
+    gone: mpsc::Receiver<()>,
 }
 
 impl Demo {
     pub fn start(setup: Arc<Setup>, workspace: PathBuf) -> Demo {
         let ((cues, queue), (stage, happenings)) = (mpsc::channel(), unbounded_channel());
+        let (present, gone) = mpsc::channel();
         std::thread::spawn(move || {
+            let _present = present;
             let mut director = Director { setup, workspace, queue, stage, checkpoints: Vec::new() };
             while let Ok(cue) = director.queue.recv() {
                 if let Err(error) = if cue == Cue::Play { director.play_next() } else { director.go_back() } {
@@ -53,7 +60,14 @@ impl Demo {
                 }
             }
         });
-        Demo { cues, happenings }
+        Demo { cues, happenings, gone }
+    }
+}
+
+impl Drop for Demo {
+    fn drop(&mut self) {
+        self.cues = mpsc::channel().0;
+        self.gone.recv_timeout(LAST_COMMAND).ok();
     }
 }
 
@@ -85,6 +99,10 @@ impl Director {
                 return self.go_back();
             }
             player.play(action, &mut |scene| self.show(Happening::Scene(scene)))?;
+        }
+        // A pause that came during the last command has nothing left to hold, and must not play the next step.
+        if self.queue.try_iter().any(|cue| cue == Cue::Back) {
+            return self.go_back();
         }
         self.show(Happening::Rested(index + 1));
         Ok(())
