@@ -125,6 +125,7 @@ fn lab_stage(setup: &Arc<Setup>, path: &Path, seat: Seat, global: &Global) -> Re
         setup: setup.clone(),
         progress: stored.unwrap_or_else(|| Progress::new(&setup.lab.name)),
         entry_line: format!("cd {} && {}", Shell::of_user().path(&dir), context.entry_line),
+        short_dir: Shell::of_user().path(&dir),
         needs_shell: seat == Seat::Learner,
         in_tmux: tmux::is_inside(),
         context,

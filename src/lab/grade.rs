@@ -97,14 +97,7 @@ impl CheckReport {
 
     fn block(&mut self, gap: &Problem, context: &Context) {
         (self.file, self.line) = (Some(gap.place.path().to_owned()), gap.place.has_text().then(|| gap.place.line()));
-        self.settle(
-            Status::Blocked,
-            [Some(gap.located().text(context.lang)), gap.message.fix(context.lang)]
-                .into_iter()
-                .flatten()
-                .collect::<Vec<_>>()
-                .join(" "),
-        );
+        self.settle(Status::Blocked, gap.located_with_fix(context.lang));
     }
 
     fn settle(&mut self, status: Status, detail: String) {

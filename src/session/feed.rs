@@ -43,8 +43,6 @@ pub fn news(changes: &[Change], before: &[Arc<Analysis>], after: &[Arc<Analysis>
         .filter(|change| !change.is_folder && is_newsworthy(&change.path))
         .map(|change| (change.path.as_str(), change))
         .collect();
-    let time =
-        (!latest.is_empty()).then(|| jiff::ZonedDateTime::now().strftime("%H:%M").to_string()).unwrap_or_default();
     let pairs = || after.iter().filter_map(|new| Some((before.iter().find(|old| old.root.dir == new.root.dir)?, new)));
     let entry = |change: &Change| {
         let mut meanings = pairs()
@@ -55,7 +53,8 @@ pub fn news(changes: &[Change], before: &[Arc<Analysis>], after: &[Arc<Analysis>
             let more = meanings.drain(MEANINGS - 1..).count();
             meanings.push(msg!("news-more", count = more));
         }
-        News { time: time.clone(), path: change.path.clone(), removed: !change.exists, meanings }
+        let time = jiff::ZonedDateTime::now().strftime("%H:%M").to_string();
+        News { time, path: change.path.clone(), removed: !change.exists, meanings }
     };
     latest.into_values().take(50).map(entry).collect()
 }

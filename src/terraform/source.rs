@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use crate::text::Message;
+use crate::text::{Lang, Message};
 
 #[derive(Debug)]
 pub struct Source {
@@ -147,5 +147,10 @@ impl Problem {
     /// The place and the cause as one sentence.
     pub fn located(&self) -> Message {
         crate::msg!("problem-at", place = &self.place, cause = self.message.clone())
+    }
+
+    pub fn located_with_fix(&self, lang: Lang) -> String {
+        self.located().text(lang)
+            + &self.message.fix(lang).map(|fix| lang.sentence_gap().to_owned() + &fix).unwrap_or_default()
     }
 }

@@ -22,11 +22,18 @@ pub fn commands(markdown: &str) -> Vec<String> {
         match event {
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) => in_shell = &*language == "sh",
             Event::End(TagEnd::CodeBlock) => in_shell = false,
-            Event::Text(text) if in_shell => commands.extend(text.lines().map(str::to_owned)),
+            Event::Text(text) if in_shell => {
+                let lines: Vec<&str> = text.lines().collect();
+                commands.extend(lines.chunk_by(|line, _| continues_command(line)).map(|command| command.join("\n")));
+            }
             _ => {}
         }
     }
     commands
+}
+
+fn continues_command(line: &str) -> bool {
+    line.trim_end().ends_with(['&', '|', '\\'])
 }
 
 #[derive(Default)]
@@ -144,8 +151,15 @@ impl Page {
     fn code_block(&mut self, text: &str) {
         let language = self.code_language.as_deref().unwrap_or_default();
         let margin = Line::default().padded(self.indent().max(1));
+        let mut continues = false;
         for source in text.lines() {
-            let mut wrapped = highlight::code(language, source).hanging(margin.clone(), self.width.saturating_sub(2));
+            let is_continued = std::mem::replace(&mut continues, language == "sh" && continues_command(source));
+            let line = if is_continued {
+                Line::of(Role::Code, format!("  {source}"))
+            } else {
+                highlight::code(language, source)
+            };
+            let mut wrapped = line.hanging(margin.clone(), self.width.saturating_sub(2));
             // The indent tells a wrapped line from a new one.
             for continued in &mut wrapped[1..] {
                 *continued = Line::of(Role::Plain, "  ").then(std::mem::take(continued));

@@ -62,6 +62,11 @@ impl Lang {
         }
     }
 
+    /// What stands between two sentences.
+    pub fn sentence_gap(self) -> &'static str {
+        if self == Lang::Ja { "" } else { " " }
+    }
+
     pub fn of_locale(locale: &str) -> Lang {
         if locale.starts_with("ja") { Lang::Ja } else { Lang::En }
     }

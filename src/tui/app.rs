@@ -86,6 +86,8 @@ pub struct LabView {
     pub context: Context,
     pub progress: Progress,
     pub seat: Seat,
+    /// The workspace, with `~` for the home folder.
+    pub short_dir: String,
     /// The line to paste into a shell, to be in the workspace and the lab's environment.
     pub entry_line: String,
     /// Whether to show it, which is until there is a sign of such a shell.

@@ -190,9 +190,8 @@ mod tests {
     #[test]
     fn search_goes_round() {
         let mut editor = open("ab\ncd\nあab\n", 2);
-        [KeyEvent::new(KeyCode::Char('f'), KeyModifiers::CONTROL), KeyCode::Char('b').into()]
-            .into_iter()
-            .for_each(|key| drop(editor.key(key)));
+        editor.key(KeyEvent::new(KeyCode::Char('f'), KeyModifiers::CONTROL));
+        editor.key(KeyCode::Char('b').into());
         assert_eq!(editor.area.cursor(), (2, 2));
         editor.key(KeyCode::Enter.into());
         assert_eq!(editor.area.cursor(), (0, 1));

@@ -74,6 +74,7 @@ impl Scene {
             progress: Progress::new(&setup.lab.name),
             seat: Seat::Learner,
             entry_line: "cd ~/tflab/provider-aliases && eval \"$(tflab env provider-aliases)\"".to_owned(),
+            short_dir: "~/tflab/provider-aliases".to_owned(),
             needs_shell: true,
             in_tmux: false,
         };

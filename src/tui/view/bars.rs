@@ -5,6 +5,7 @@ use ratatui::style::Style;
 use ratatui::widgets::Widget;
 
 use super::canvas::{Canvas, key_line, top_line};
+use crate::analysis::findings::Code;
 use crate::lab::grade::Status;
 use crate::msg;
 use crate::snapshot::Operation;
@@ -49,14 +50,14 @@ pub fn top(app: &App, width: usize) -> Line {
 
 /// The file that does not parse, else trouble with the whole lab.
 pub fn banner(app: &App, width: usize, most: usize) -> Vec<Line> {
-    let trouble = app.picture.trouble.as_ref().filter(|_| app.picture.busy.is_none());
-    let trouble = trouble.map(|trouble| {
-        [Some(trouble.located().text(app.lang)), trouble.message.fix(app.lang)]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join(" ")
-    });
+    // A block in the wrong place parses, and stops the engine all the same.
+    let refused = || {
+        let finding =
+            app.picture.analysis.as_ref()?.findings().next().filter(|finding| finding.code == Code::Syntax)?;
+        Some(finding.place.as_ref()?.invalid(finding.message.clone())).filter(|_| app.lab.is_some())
+    };
+    let trouble = app.picture.trouble.clone().or_else(refused).filter(|_| app.picture.busy.is_none());
+    let trouble = trouble.map(|trouble| trouble.located_with_fix(app.lang));
     let notice = || app.picture.report.as_ref()?.notices.first().cloned();
     let Some(text) = trouble.or_else(notice) else { return Vec::new() };
     let mut lines = Line::marked(Role::Warn, &app.public(&text)).hanging(Line::of(Role::Bad, " ! "), width);

@@ -70,7 +70,7 @@ fn reading(app: &App, width: usize, height: usize) -> (Vec<Line>, Option<usize>)
     let mut parts = vec![markdown::render(&app.fill(&text.task), width)];
     if view.needs_shell && !has_passed && !app.is_presenting() {
         let shell = match view.in_tmux {
-            true => say(Role::Warn, msg!("step-shell-key", key = Action::Shell.key())),
+            true => say(Role::Warn, msg!("step-shell-key", key = Action::Shell.key(), dir = &view.short_dir)),
             false => [
                 say(Role::Warn, msg!("step-shell-line", key = Action::Copy.key())),
                 Line::of(Role::Code, &view.entry_line).wrapped(width),
