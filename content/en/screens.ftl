@@ -126,3 +126,4 @@ plain-step = Step { $number }, { $title }: { $status ->
 versions-modules = Modules
 versions-installed = installed { $version }
 versions-needs-init = needs init
+console-more = … { $count } more above (`{ $key }` shows all)

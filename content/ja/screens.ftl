@@ -126,3 +126,4 @@ plain-step = ステップ { $number }「{ $title }」: { $status ->
 versions-modules = モジュール
 versions-installed = 取得済み { $version }
 versions-needs-init = init が必要
+console-more = … ほか { $count } 行（`{ $key }` ですべて表示）

@@ -86,6 +86,8 @@ async fn execute(
     command.env("TF_CLI_CONFIG_FILE", &environment.mirror.plan_configuration).env("CHECKPOINT_DISABLE", "1");
     supervisor.adopt(&mut command).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut child = tokio::process::Command::from(command).spawn()?;
+    #[cfg(target_os = "linux")]
+    limit_memory(child.id());
     let mut output = Vec::new();
     if let Some(stdout) = child.stdout.take() {
         stdout.take(OUTPUT_BYTES).read_to_end(&mut output).await?;
@@ -97,6 +99,16 @@ async fn execute(
 fn without_keys(text: &str) -> String {
     static KEY: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"\["(\\.|[^"\\])*"\]"#).expect("the pattern is valid"));
     KEY.replace_all(text, "[…]").into_owned()
+}
+
+/// `file("/dev/zero")` would take all of the machine's memory before the timeout came.
+#[cfg(target_os = "linux")]
+fn limit_memory(engine: Option<u32>) {
+    use rustix::process::{Pid, Resource, Rlimit, prlimit};
+    const BYTES: Option<u64> = Some(2 << 30);
+    if let Some(pid) = engine.and_then(|id| Pid::from_raw(id as i32)) {
+        prlimit(Some(pid), Resource::Data, Rlimit { current: BYTES, maximum: BYTES }).ok();
+    }
 }
 
 /// The exit status alone is no verdict: Terraform can print an error and exit 0.

@@ -13,8 +13,9 @@ use crate::engine::replay::{Player, Scene};
 use crate::lab::action::Action;
 use crate::workspace::files::restore_contents;
 
-/// Time for the room to see an edit, or a command's output, before the next thing happens.
-const BEAT: Duration = Duration::from_millis(500);
+/// Time for the room to see an edit before the command that follows it, and one command's output before the next.
+const AFTER_EDIT: Duration = Duration::from_millis(1500);
+const AFTER_COMMAND: Duration = Duration::from_millis(400);
 
 /// How long leaving waits for a command, which would otherwise write in a workspace that is being removed.
 const LAST_COMMAND: Duration = Duration::from_secs(10);
@@ -94,7 +95,11 @@ impl Director {
         let context = setup.context(&self.workspace);
         let player = Player { lab: &setup.lab, environment: setup.environment()?, context: &context };
         for (position, action) in step.solution.iter().enumerate() {
-            let beat = if position > 0 && matches!(action, Action::Run { .. }) { BEAT } else { Duration::ZERO };
+            let beat = match (step.solution[..position].last(), action) {
+                (Some(Action::Run { .. }), _) => AFTER_COMMAND,
+                (Some(_), Action::Run { .. }) => AFTER_EDIT,
+                _ => Duration::ZERO,
+            };
             if !self.may_go_on(beat) {
                 return self.go_back();
             }

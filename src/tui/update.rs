@@ -9,6 +9,7 @@ use super::editor::{Editor, Reaction};
 use super::keys::{self, Action};
 use super::pane::Pane;
 use crate::analysis::findings::Code;
+use crate::engine::replay::Scene;
 use crate::msg;
 use crate::panels::Panel;
 use crate::session::demo::{Cue, Happening};
@@ -83,7 +84,10 @@ impl App {
                 self.focus = if is_playing { Pane::Console } else { Pane::Step };
                 return effects;
             }
-            Happening::Scene(scene) => self.console.scenes.push(scene),
+            Happening::Scene(scene) => match (self.console.scenes.last_mut(), scene) {
+                (Some(Scene::Output(so_far)), Scene::Output(more)) => so_far.push_str(&more),
+                (_, scene) => self.console.scenes.push(scene),
+            },
             Happening::Paused(paused) => self.console.is_paused = paused,
             Happening::Rested(played) => (self.console.is_playing, self.console.played) = (false, played),
             Happening::Failed(cause) => self.console.failure = Some(cause),

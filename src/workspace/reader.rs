@@ -190,11 +190,7 @@ impl Reader {
             return last_good;
         }
         let stamp = self.store.stamp(path);
-        let bytes = if stamp.is_none() && self.base().is_some_and(|base| !base.join(path).is_symlink()) {
-            Ok(None)
-        } else {
-            self.store.read(path, kind.limit)
-        };
+        let bytes = self.store.read(path, kind.limit);
         // The writer may have begun while the file was being read.
         if let Some(last_good) = held() {
             return last_good;

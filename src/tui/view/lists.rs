@@ -9,7 +9,11 @@ use crate::panels::checklist::mark;
 use crate::terraform::lock::LOCK_FILE;
 use crate::text::{Line, Role, highlight};
 use crate::tui::app::App;
+use crate::tui::keys::Action;
 use crate::tui::pane::Pane;
+
+/// Of a command's output, only this much of the end shows until the console is zoomed, so that the edit stays in view.
+const OUTPUT_LINES: usize = 8;
 
 /// One row for each step, so that a click finds it.
 pub fn steps(app: &mut App, area: Rect) -> Vec<Line> {
@@ -83,9 +87,18 @@ pub fn console(app: &App, width: usize) -> Vec<Line> {
             Scene::Command(command) => {
                 lines.extend(app.public(command).lines().map(|line| Line::of(Role::Accent, format!("$ {line}"))))
             }
-            Scene::Output(output) => lines.extend(
-                app.public(output).lines().filter(|line| !line.trim().is_empty()).map(|line| Line::of(Role::Dim, line)),
-            ),
+            Scene::Output(output) => {
+                let output = app.public(output);
+                let printed: Vec<&str> = output.lines().filter(|line| !line.trim().is_empty()).collect();
+                let left_out = if app.zoomed { 0 } else { printed.len().saturating_sub(OUTPUT_LINES) };
+                lines.extend((left_out > 0).then(|| {
+                    Line::marked(
+                        Role::Dim,
+                        &msg!("console-more", count = left_out, key = Action::Zoom.key()).text(app.lang),
+                    )
+                }));
+                lines.extend(printed[left_out..].iter().map(|line| Line::of(Role::Plain, line)));
+            }
         }
     }
     lines.extend(

@@ -37,7 +37,7 @@ pub fn draw(canvas: &mut Canvas, frame: Rect, area: Rect, app: &mut App) {
             let most = (height / 2 + 1).max(2);
             if pinned.len() > most {
                 pinned.truncate(most);
-                pinned[most - 1] = pinned[most - 1].clone().clipped(width.saturating_sub(1)).with(Role::Dim, "…");
+                pinned[most - 1] = pinned[most - 1].clone().with(Role::Dim, "…").clipped(width);
             }
             lines.extend([Line::default()].into_iter().chain(checks));
         }
