@@ -102,6 +102,7 @@ notice-nothing-to-edit = Nothing here has a file to edit.
 notice-nothing-to-explain = There is no finding to explain.
 notice-failed = { $cause }
 editor-saved = Saved `{ $path }`.
+editor-rescued = tflab was stopped before your edit was saved. The edit is in `{ $path }`.
 editor-modified = not saved
 editor-not-utf8 = `{ $path }` is not UTF-8. Press `E` for your own editor.
 editor-read-only = `{ $path }` is read-only.

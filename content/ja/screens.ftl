@@ -102,6 +102,7 @@ notice-nothing-to-edit = ここには編集できるファイルがありませ�
 notice-nothing-to-explain = 解説する指摘はありません。
 notice-failed = { $cause }
 editor-saved = `{ $path }` を保存しました。
+editor-rescued = 編集内容を保存する前に tflab が終了しました。編集内容は `{ $path }` に残してあります。
 editor-modified = 未保存
 editor-not-utf8 = `{ $path }` は UTF-8 ではありません。`E` で外部エディターを開けます。
 editor-read-only = `{ $path }` は読み取り専用です。

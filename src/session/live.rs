@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
-use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::sync::mpsc::{Receiver, Sender, channel};
 use tokio::task::AbortHandle;
 
 use super::Setup;
@@ -21,6 +21,10 @@ const POLL: Duration = Duration::from_secs(2);
 const QUICK_POLL: Duration = Duration::from_millis(300);
 /// How long a file may be gone, empty or half written before that is shown. The next event ends the wait.
 const GRACE: Duration = Duration::from_millis(40);
+/// A look during which files changed may mix the old with the new. However slow, it is tried this many times.
+const LOOKS: usize = 3;
+/// While the view takes no pictures, news past this much is dropped, the oldest first.
+const KEPT_NEWS: usize = 100;
 /// Plans that are no longer wanted are kept up to this many, since learners undo their edits.
 const KEPT_PLANS: usize = 64;
 
@@ -44,7 +48,9 @@ type Update = (Picture, Vec<(RunId, PlanRequest)>);
 
 pub struct Live {
     inputs: mpsc::Sender<Input>,
-    updates: UnboundedReceiver<Update>,
+    /// Only the newest is kept, so that nothing piles up while another program has the terminal.
+    latest: Arc<Mutex<Option<Update>>>,
+    bell: Receiver<()>,
     lab: Option<(Arc<Setup>, PathBuf)>,
     runs: HashMap<RunId, AbortHandle>,
 }
@@ -52,7 +58,8 @@ pub struct Live {
 impl Live {
     /// `root` is the folder that a lab's panels show at first.
     pub fn start(mut subject: Subject, root: Option<String>) -> std::io::Result<Live> {
-        let ((inputs, queue), (publisher, updates)) = (mpsc::channel(), unbounded_channel());
+        let ((inputs, queue), (ringer, bell), latest) = (mpsc::channel(), channel(1), Arc::default());
+        let publisher = (Arc::clone(&latest), ringer);
         let (lab, events) = (subject.grader().map(|grader| (grader.setup.clone(), grader.dir.clone())), inputs.clone());
         subject.request.dir = root.unwrap_or(subject.request.dir);
         std::thread::Builder::new().stack_size(crate::STACK_BYTES).spawn(move || {
@@ -69,20 +76,27 @@ impl Live {
             }
             .run()
         })?;
-        Ok(Live { inputs, updates, lab, runs: HashMap::new() })
+        Ok(Live { inputs, latest, bell, lab, runs: HashMap::new() })
     }
 
     pub fn send(&self, command: Command) {
         self.inputs.send(Input::Command(command)).ok();
     }
 
+    /// For when the runtime is about to stand still, since the plans under way would run out of time.
+    pub fn restart_plans(&mut self) {
+        self.runs.drain().for_each(|(_, run)| run.abort());
+        self.send(Command::Retry);
+    }
+
     /// The newest picture, with the news of any that it overtook. `None` if the worker has died.
     pub async fn next(&mut self) -> Option<Picture> {
-        let (mut picture, mut wanted) = self.updates.recv().await?;
-        while let Ok((mut newer, newer_wanted)) = self.updates.try_recv() {
-            newer.news.splice(0..0, std::mem::take(&mut picture.news));
-            (picture, wanted) = (newer, newer_wanted);
-        }
+        let (picture, wanted) = loop {
+            self.bell.recv().await?;
+            if let Some(update) = self.latest.lock().ok()?.take() {
+                break update;
+            }
+        };
         self.runs.extract_if(|id, _| !wanted.iter().any(|(own, _)| own == id)).for_each(|(_, run)| run.abort());
         for ((id, request), (setup, dir)) in wanted.into_iter().zip(self.lab.iter().cycle().cloned()) {
             let inputs = self.inputs.clone();
@@ -104,7 +118,7 @@ struct Worker {
     subject: Subject,
     watcher: Watcher,
     queue: mpsc::Receiver<Input>,
-    publisher: UnboundedSender<Update>,
+    publisher: (Arc<Mutex<Option<Update>>>, Sender<()>),
     discarded: usize,
     must_publish: bool,
     results: Vec<(u64, Result<PlanOutcome, Message>)>,
@@ -132,13 +146,17 @@ impl Worker {
     fn settle(&mut self) -> Option<Vec<Change>> {
         let deadline = Instant::now() + GRACE;
         let mut changes: BTreeMap<String, Change> = BTreeMap::new();
-        loop {
+        for looks in 1.. {
             changes.extend(self.subject.look().into_iter().map(|change| (change.path.clone(), change)));
             let in_flux = changes.values().any(|change| change.in_flux && super::feed::is_newsworthy(&change.path));
-            if Instant::now() >= deadline || !(self.subject.reader().poll(false) || in_flux && self.wait(deadline)?) {
-                return Some(changes.into_values().collect());
+            let is_late = Instant::now() >= deadline;
+            if is_late && looks >= LOOKS
+                || !(self.subject.reader().poll(false) || in_flux && !is_late && self.wait(deadline)?)
+            {
+                break;
             }
         }
+        Some(changes.into_values().collect())
     }
 
     /// Takes inputs until one matters and no more are queued. Returns false at the deadline.
@@ -182,7 +200,7 @@ impl Worker {
                 None => self.discarded += 1,
             }
         }
-        let picture = Picture { is_polling: self.watcher.is_partial, ..self.subject.picture(changes) };
+        let mut picture = Picture { is_polling: self.watcher.is_partial, ..self.subject.picture(changes) };
         let mut wanted = Vec::new();
         if let Some((grader, report)) = self.subject.grader().zip(picture.report.as_ref()) {
             let has_room = grader.plans.len() <= KEPT_PLANS;
@@ -193,6 +211,14 @@ impl Worker {
                 report.plans.iter().filter(|request| !request.must_wait && !grader.plans.contains_key(&request.key));
             wanted.extend(open.map(|request| ((request.key, self.discarded), request.clone())));
         }
-        self.publisher.send((picture, wanted)).ok()
+        let (latest, bell) = &self.publisher;
+        let mut latest = latest.lock().ok()?;
+        picture.news.splice(0..0, latest.take().into_iter().flat_map(|(overtaken, _)| overtaken.news));
+        picture.news.drain(..picture.news.len().saturating_sub(KEPT_NEWS));
+        *latest = Some((picture, wanted));
+        drop(latest);
+        // If it is full, it has been rung already.
+        bell.try_send(()).ok();
+        (!bell.is_closed()).then_some(())
     }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use crossterm::event::Event as Input;
 
 use super::app::{App, Effect, Event, Seat};
@@ -55,7 +55,10 @@ pub async fn show(screen: &mut Screen, stage: Stage) -> Result<Ending> {
         let names = (1..).map(|count| {
             shell.dir.join(format!("{path}.unsaved{}", if count == 1 { String::new() } else { count.to_string() }))
         });
-        names.into_iter().find(|name| !name.exists()).map_or(Ok(()), |rescue| write_atomically(&rescue, &content))?;
+        if let Some(rescue) = names.into_iter().find(|name| !name.exists()) {
+            write_atomically(&rescue, &content)?;
+            bail!(msg!("editor-rescued", path = &rescue.display()));
+        }
     }
     ending
 }
@@ -96,7 +99,10 @@ impl Shell<'_> {
     fn perform(&mut self, effect: Effect) -> Result<Option<Event>> {
         match effect {
             Effect::Quit => {}
-            Effect::Suspend => self.screen.suspend()?,
+            Effect::Suspend => {
+                self.live.restart_plans();
+                self.screen.suspend()?
+            }
             Effect::SaveProgress => self
                 .app
                 .lab
@@ -117,6 +123,7 @@ impl Shell<'_> {
             }
             Effect::OpenExternally { path, line } => {
                 let file = self.dir.join(self.file_for(path));
+                self.live.restart_plans();
                 self.screen.lend(|| edit_externally(&file, line))??;
             }
             Effect::Save { path, content, expected, force } => {
@@ -167,7 +174,9 @@ fn edit_externally(file: &Path, line: usize) -> Result<()> {
         _ => vec![format!("+{line}"), file.to_string_lossy().into_owned()],
     };
     file.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    let status = Command::new("/bin/sh").args(["-c", &format!("{editor} \"$@\""), "tflab"]).args(arguments).status()?;
+    // The shell must outlive a Ctrl-C that the editor survives.
+    let line = format!("trap : INT QUIT; {editor} \"$@\"");
+    let status = Command::new("/bin/sh").args(["-c", &line, "tflab"]).args(arguments).status()?;
     ensure!(status.success(), msg!("editor-failed", editor = editor));
     Ok(())
 }

@@ -73,8 +73,10 @@ fn an_unsaved_edit_is_rescued_when_tflab_is_ended() {
 fn the_learners_own_editor_gets_the_line_the_terminal_and_its_keys() {
     let desk = Desk::new(ALIASES);
     desk.write("main.tf", WRONG);
-    let body = "trap 'echo interrupted' INT QUIT; echo \"[$1] [$2] [${3##*/}]\"\n\
-                until read -r line; do :; done; echo \"$line\" > \"$3\"";
+    let body = r#"ulimit -c 0; keys=0; trap 'keys=$((keys + 1)); echo interrupted' INT QUIT
+        echo "[$1] [$2] [${3##*/}]"
+        until [ $keys = 2 ]; do sleep 0.1; done
+        read -r line; echo "$line" > "$3""#;
     let editor = format!("{:?} --wait", desk.script("my editor", body));
     let mut view = open(desk.start_command().env("EDITOR", editor));
     view.wait_for_top("0/8");

@@ -71,6 +71,8 @@ fn the_view_ends_with_its_terminal_even_with_no_signal() {
     let script = "trap : HUP; \"$0\" start \"$1\"; exit $?";
     let mut view = open(desk.command("/bin/sh").args(["-c", script, BINARY, ALIASES]));
     view.wait_for_top("0/8");
+    // A frame that is still being drawn would fail, and end the view by another way.
+    std::thread::sleep(std::time::Duration::from_secs(1));
     view.close();
     assert!(view.wait_for_exit().success());
 }
