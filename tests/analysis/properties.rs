@@ -1,10 +1,10 @@
-//! Laws of constraints and of precedence, over seeded random cases.
+//! Laws of constraints, of precedence and of damaged files, over seeded random cases.
 
 use std::collections::BTreeMap;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::sample::select;
+use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 use tflab::terraform::arguments::Invocation;
 use tflab::terraform::constraint::Constraint;
@@ -28,6 +28,24 @@ const SOURCES: [&str; 11] = [
     "-var-file",
     "-var",
 ];
+
+#[rustfmt::skip]
+const SPLINTERS: &[&str] = &[
+    "", "\n", "\r\n", "\r", " ", "\"", "\\", "{", "}", "[", "]", "(", ")", "${", "%{", "~}", "$${", "<<E\n", "<<-E\n", "\nE\n",
+    "/*", "*/", "#", ",", "=", ":", "?", "!", "-", ".", "...", "[*]", "for ", "1e400", "1.e3", "é", "\u{3000}", "\u{ffff}",
+    "{ k = 1, k = 2 }", "{ \"é\" = 1\n\"é\" = 2 }", "{ (k) = 1, (k) = 2 }", "{ 1e400 = 1, 1e400 = 2 }", "\n(k) = 1\n", "://a:b@",
+];
+
+/// Small files to damage: the findings' fixtures, and each expression in a rule.
+fn samples() -> Vec<String> {
+    let files = include_str!("errors.txt").split("=== ").flat_map(|section| section.split("#- "));
+    let rules = include_str!("expressions.txt").lines().map(|line| {
+        format!(
+            "variable \"a\" {{\ndefault = 1\nvalidation {{\ncondition = {line}\nerror_message = <<-E\n a\n E\n}}\n}}"
+        )
+    });
+    files.filter_map(|file| Some(file.split_once('\n')?.1.to_owned())).chain(rules).collect()
+}
 
 pub fn seeded() -> Config {
     Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
@@ -71,6 +89,23 @@ proptest! {
     fn satisfiable_means_that_some_release_is_admitted(terms in terms()) {
         let constraint = constraint(&terms);
         prop_assert_eq!(constraint.is_satisfiable(), releases().any(|version| constraint.admits(&version)));
+    }
+
+    #[test]
+    fn damage_never_panics_and_findings_point_into_the_file(
+        mut text in select(samples()),
+        cuts in vec((any::<Index>(), 0..4usize, select(SPLINTERS)), 1..4),
+    ) {
+        for (at, length, splinter) in cuts {
+            let start = text.floor_char_boundary(at.index(text.len() + 1));
+            text.replace_range(start..text.ceil_char_boundary(start + length), splinter);
+        }
+        let reader = Reader::in_memory([("main.tf".to_owned(), text.into_bytes())].into());
+        let analysis = analyse(&reader, &dialect(Flavor::Tofu, "1.11.5"), Invocation::default());
+        for place in analysis.findings().flat_map(|finding| &finding.place) {
+            prop_assert!(place.source.text.get(place.span.range()).is_some());
+            prop_assert!(analysis.quote(place, false).is_none_or(|quoted| quoted.text.get(quoted.marked).is_some()));
+        }
     }
 
     #[test]

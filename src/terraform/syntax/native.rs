@@ -58,10 +58,8 @@ fn parse_piece(
         if !error.message().contains("redefined object key") {
             return Err(explained(&place, error.message()));
         }
-        *allowance = allowance
-            .checked_sub(patched.text.len().max(4096))
-            .ok_or_else(|| place.unread(msg!("limit-repeated-keys")))?;
-        piece.disguise_key(text, at);
+        let left = allowance.checked_sub(patched.text.len().max(4096));
+        *allowance = piece.disguise_key(text, at).and(left).ok_or_else(|| place.unread(msg!("limit-repeated-keys")))?;
     }
 }
 

@@ -88,19 +88,30 @@ impl Piece {
     }
 
     /// Wraps the object key at this offset in a call with the offset, so that it looks like no other key.
-    pub fn disguise_key(&mut self, source: &str, at: usize) {
-        let mut quoted = false;
+    /// `None` when the key starts or ends inside text that is replaced already.
+    pub fn disguise_key(&mut self, source: &str, at: usize) -> Option<()> {
+        let (mut quoted, mut escaped, mut depth) = (false, false, 0);
         let ends_key = |character: char| {
-            quoted ^= character == '"';
-            !quoted && matches!(character, '=' | ':')
+            match character {
+                _ if std::mem::take(&mut escaped) => {}
+                '\\' => escaped = true,
+                '"' => quoted = !quoted,
+                '(' | '[' | '{' if !quoted => depth += 1,
+                ')' | ']' | '}' if !quoted => depth -= 1,
+                _ => {}
+            }
+            !quoted && depth == 0 && matches!(character, '=' | ':')
         };
-        let key = source[at..].split(ends_key).next().unwrap_or_default().trim_end();
+        let key = source.get(at..self.range.end)?.split(ends_key).next()?.trim_end();
         let quote = if crate::terraform::address::is_identifier(key) { "\"" } else { "" };
-        let (before, after) = (format!("({KEY}({quote}"), format!("{quote}, {at}))"));
-        for edit in [(at..at, before), (at + key.len()..at + key.len(), after)] {
-            let index = self.edits.partition_point(|(range, _)| range.start <= edit.0.start);
-            self.edits.insert(index, edit);
+        for (offset, text) in [(at, format!("({KEY}({quote}")), (at + key.len(), format!("{quote}, {at}))"))] {
+            let index = self.edits.partition_point(|(range, _)| range.end <= offset);
+            if self.edits.get(index).is_some_and(|(next, _)| next.start < offset) {
+                return None;
+            }
+            self.edits.insert(index, (offset..offset, text));
         }
+        Some(())
     }
 }
 

@@ -136,7 +136,9 @@ impl Scanner<'_> {
     fn separate_key(&mut self) {
         let in_object =
             self.stack.last().is_some_and(|frame| frame.closer == b'}' && !frame.flows && frame.group != Group::Block);
-        if in_object && is_word(self.previous) && self.text[self.previous_end..self.at].contains('\n') {
+        let gap = &self.text[self.previous_end..self.at];
+        let mut outside_comments = gap.split("/*").map(|part| part.split_once("*/").map_or(part, |(_, after)| after));
+        if in_object && is_word(self.previous) && outside_comments.any(|part| part.contains('\n')) {
             self.patches.replace(self.previous_end..self.previous_end, ",");
         }
     }

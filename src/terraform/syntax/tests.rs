@@ -51,6 +51,14 @@ fn the_last_repeated_key_wins_and_later_places_stay_true() {
 }
 
 #[test]
+fn a_repeated_key_may_be_any_expression() {
+    for key in ["1.e3", "(true ? 1 : 2)", "(1 == 1)", "\"\\\"=\""] {
+        let value = value_of(&format!("a = {{ {key} = 1, {key} = 2 }}\n"));
+        assert_eq!(value.children().collect::<Vec<_>>(), [&Value::from(2)], "{key}");
+    }
+}
+
+#[test]
 fn a_long_object_keeps_every_entry() {
     for separator in ["\n", ", ", ",\n", ", # note\n"] {
         let entries: String = (0..1000).map(|index| format!("k{index} = [{index}]{separator}")).collect();
@@ -127,5 +135,6 @@ fn lines_may_break_anywhere_in_a_loop_or_an_interpolation() {
     for (text, shown) in cases {
         assert_eq!(value_of(&format!("a = {text}\n")).to_string(), shown, "{text}");
     }
+    assert!(parse("a = { b = f /*\n*/ (1) }\n").is_ok());
     assert!(parse("a = { b = 1 +\n 2 }\n").is_err());
 }
