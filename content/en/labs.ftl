@@ -21,6 +21,8 @@ answer-lines-missing = `{ $path }` is right so far, but { $count ->
        *[other] { $count } lines are
     } missing.
 answer-row-blank = The row `{ $key }` in `{ $path }` has no answer yet.
+answer-row-long = The row `{ $key }` in `{ $path }` holds more than its answer. Put any note on a line of its own that starts with `#`.
+answer-row-order = `{ $key }` is in `{ $path }`, but not at the start of its row. Put the name first, then the answer.
 answer-row-missing = `{ $path }` has no row for `{ $key }`. Add one.
 answer-row-twice = `{ $path }` gives different answers for `{ $key }`. Keep one row.
 answer-row-wrong = The answer for `{ $key }` in `{ $path }` is not right yet.

@@ -63,6 +63,13 @@ impl Answers {
         .collect()
     }
 
+    /// The line of a row that has the key anywhere in it.
+    fn line_with(&self, key: &str) -> Option<usize> {
+        let key = tokens(key);
+        let holds_key = |row: &&Row| row.tokens.windows(key.len().max(1)).any(|words| words == key);
+        self.rows.iter().find(holds_key).map(|row| row.line)
+    }
+
     pub fn answer_is(&self, key: &str, value: &str) -> bool {
         self.given(key).iter().any(|(_, answer)| *answer == tokens(value))
     }
@@ -87,8 +94,14 @@ impl Answers {
         let Some(expected) = expect.entries() else {
             return self.judge_rows(path, &expect.children().map(forms).collect::<Vec<_>>());
         };
+        let is_taken = |line| expected.keys().flat_map(|key| self.given(key)).any(|(taken, _)| taken == line);
         let wrong = expected.iter().filter_map(|(key, value)| {
             let given = self.given(key);
+            if given.is_empty()
+                && let Some(line) = self.line_with(key).filter(|line| !is_taken(*line))
+            {
+                return Some(Wrong { line: Some(line), message: msg!("answer-row-order", path = path, key = key) });
+            }
             let message = match given[..] {
                 [] => msg!("answer-row-missing", path = path, key = key),
                 [(_, first), ..] if given.iter().any(|(_, other)| *other != first) => {
@@ -97,10 +110,11 @@ impl Answers {
                 [(_, answer), ..] if answer.is_empty() || answer == ["?"] => {
                     msg!("answer-row-blank", path = path, key = key)
                 }
-                [(_, answer), ..] if !forms(value).iter().any(|form| form == answer) => {
-                    msg!("answer-row-wrong", path = path, key = key)
+                [(_, answer), ..] if forms(value).iter().any(|form| form == answer) => return None,
+                [(_, answer), ..] if forms(value).iter().any(|form| answer.starts_with(form)) => {
+                    msg!("answer-row-long", path = path, key = key)
                 }
-                _ => return None,
+                _ => msg!("answer-row-wrong", path = path, key = key),
             };
             Some(Wrong { line: given.last().map(|(line, _)| *line), message })
         });
@@ -157,7 +171,8 @@ mod tests {
         let expect = Value::object([("a", Value::from(1)), ("b", Value::tuple(["x".into(), "y".into()]))]);
         assert_eq!(verdict("a=1\nb=y", &expect), None);
         assert_eq!(verdict("a=1\nb=z", &expect), Some(("answer-row-wrong", Some(2))));
-        assert_eq!(verdict("a=1 1\nb=x", &expect), Some(("answer-row-wrong", Some(1))));
+        assert_eq!(verdict("a=1 1\nb=x", &expect), Some(("answer-row-long", Some(1))));
+        assert_eq!(verdict("a=1\nx b", &expect), Some(("answer-row-order", Some(2))));
         assert_eq!(verdict("a=1\na=2\nb=x", &expect), Some(("answer-row-twice", Some(2))));
         assert_eq!(verdict("a=?\nb=x", &expect), Some(("answer-row-blank", Some(1))));
         assert_eq!(verdict("ab=1\nb=x", &expect), Some(("answer-row-missing", None)));
