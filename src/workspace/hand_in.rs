@@ -1,6 +1,7 @@
 //! A hand-in: one small archive with what grading needs, since git leaves out state and modules.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -60,7 +61,8 @@ pub fn pack(workspace: &Path, lab: &str, output: &Path) -> Result<()> {
 }
 
 pub fn unpack(archive: &Path) -> Result<TempDir> {
-    let folder = tempfile::Builder::new().prefix("tflab-").tempdir()?;
+    // It holds state, and the machine may be shared.
+    let folder = tempfile::Builder::new().prefix("tflab-").permissions(fs::Permissions::from_mode(0o700)).tempdir()?;
     archive::extract(archive, folder.path(), LIMITS)
         .with_context(|| msg!("hand-in-unreadable", path = &archive.display()))?;
     Ok(folder)
