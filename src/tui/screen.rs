@@ -127,6 +127,8 @@ impl Screen {
         self.events = None;
         release();
         let result = work();
+        // Dropping the stream left a wake-up behind, and crossterm overlooks a key that arrives together with one.
+        event::poll(Duration::ZERO)?;
         self.was_lent = true;
         self.take().map(|()| result)
     }
