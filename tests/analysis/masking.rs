@@ -78,6 +78,7 @@ fn passwords_in_urls_are_hidden() {
         "module \"a\" { source = \"git::https://hunter@example.com/a.git?ref=main\" }",
         "module \"a\" { source = \"git::ssh://git@example.com/a.git?sshkey=hunter\" }",
         "module \"a\" { source = \"https://example.com/a.zip?x=1&access_token=hunter\" }",
+        "variable \"a\" { default = [\"postgres://me:hunter@example.com/a\"] }",
     ]);
     let in_requirement =
         "terraform {\n required_providers {\n a = { source = \"https://me:hunter@example.com/a\" }\n }\n}";
