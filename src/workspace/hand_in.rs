@@ -33,12 +33,12 @@ fn is_needed(path: &str, is_dir: bool) -> bool {
 }
 
 pub fn pack(workspace: &Path, lab: &str, output: &Path) -> Result<()> {
-    let needed = contents(workspace)
+    let mut needed = contents(workspace)
         .map(|entry| Ok(entry?.path().strip_prefix(workspace)?.to_owned()))
         .collect::<Result<Vec<_>>>()?;
     let mut writer = Writer::create(output, LIMITS)?;
     writer.add(&format!("{OWN_FOLDER}/progress.json"), false, &serde_json::to_vec(&super::Progress::new(lab))?[..])?;
-    for path in needed {
+    while let Some(path) = needed.pop() {
         let (name, full) = (path.to_string_lossy(), workspace.join(&path));
         // Of an installed provider only the name of its platform's folder counts. That is often a link into the mirror.
         if name.contains(".terraform/providers/") && is_needed(&name, true) && (full.is_symlink() || full.is_dir()) {
@@ -55,6 +55,12 @@ pub fn pack(workspace: &Path, lab: &str, output: &Path) -> Result<()> {
             writer.add(&name, false, fs::File::open(real)?)?;
         } else if real.is_dir() {
             writer.add_folder(&name)?;
+            // Listing the workspace did not go through links. One that leads to a folder above it would never end.
+            let is_loop =
+                full.ancestors().skip(1).any(|above| above.canonicalize().is_ok_and(|above| above.starts_with(&real)));
+            if real != full && !is_loop {
+                needed.extend(fs::read_dir(&real)?.flatten().map(|entry| path.join(entry.file_name())));
+            }
         }
     }
     writer.finish()
@@ -66,4 +72,21 @@ pub fn unpack(archive: &Path) -> Result<TempDir> {
     archive::extract(archive, folder.path(), LIMITS)
         .with_context(|| msg!("hand-in-unreadable", path = &archive.display()))?;
     Ok(folder)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_linked_folder_is_packed_with_its_files_and_a_loop_ends() {
+        let (folder, out) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let (workspace, archive) = (folder.path().canonicalize().unwrap(), out.path().join("in.zip"));
+        fs::create_dir(workspace.join("real")).unwrap();
+        fs::write(workspace.join("real/main.tf"), "# kept").unwrap();
+        std::os::unix::fs::symlink("real", workspace.join("site")).unwrap();
+        std::os::unix::fs::symlink("..", workspace.join("real/up")).unwrap();
+        pack(&workspace, "lab", &archive).unwrap();
+        assert_eq!(fs::read_to_string(unpack(&archive).unwrap().path().join("site/main.tf")).unwrap(), "# kept");
+    }
 }

@@ -56,7 +56,7 @@ impl Reader {
         let initialised =
             !matches!(installed, Ok(None)) || matches!(self.list(&paths::join(&data_dir, "providers")), Ok(Some(_)));
         let workspace = state_file::workspace(self, &data_dir, env);
-        let mut state = state_file::locate(&module, dir, &workspace);
+        let mut state = workspace.as_ref().map_or(StateView::Unknown, |name| state_file::locate(&module, dir, name));
         let inputs = self.inputs(dir, &names, &request.invocation, dialect.flavor);
 
         let state_path = if let StateView::Local { path, .. } = &state { Some(path.clone()) } else { None };
@@ -77,7 +77,7 @@ impl Reader {
                 .then(|| ignore::rule_against(self, dir, LOCK_FILE, env))
                 .flatten(),
             busy: state_path.and_then(|path| state_file::operation(self, &path)),
-            unread: installed.err().into_iter().collect(),
+            unread: installed.err().into_iter().chain(workspace.clone().err()).collect(),
             mirrors: Default::default(),
             dir: dir.clone(),
             tree: tree?,
@@ -85,7 +85,7 @@ impl Reader {
             dialect,
             chosen_by,
             lock,
-            workspace,
+            workspace: workspace.unwrap_or_default(),
             state,
             initialised,
             inputs,

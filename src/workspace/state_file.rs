@@ -9,7 +9,7 @@ use super::reader::{FileKind, Reader};
 use crate::msg;
 use crate::snapshot::{Loaded, Operation, StateView};
 use crate::terraform::module::Module;
-use crate::terraform::source::Place;
+use crate::terraform::source::{Place, Problem};
 use crate::terraform::state::State;
 use crate::terraform::syntax::Detail;
 use crate::terraform::{eval, limits, paths};
@@ -17,16 +17,12 @@ use crate::terraform::{eval, limits, paths};
 /// Some mounts hide the engine's lock. There its note alone holds the state, for this long.
 const NOTE_LIFETIME: Duration = Duration::from_secs(5);
 
-pub(super) fn workspace(reader: &Reader, data_dir: &str, env: &BTreeMap<String, String>) -> String {
-    let selected = || {
-        Some(String::from_utf8_lossy(&reader.bytes(&paths::join(data_dir, "environment")).0.ok()??).trim().to_owned())
-    };
-    env.get("TF_WORKSPACE")
-        .cloned()
-        .filter(|name| !name.is_empty())
-        .or_else(selected)
-        .filter(|name| !name.is_empty())
-        .unwrap_or_else(|| "default".to_owned())
+pub(super) fn workspace(reader: &Reader, data_dir: &str, env: &BTreeMap<String, String>) -> Result<String, Problem> {
+    if let Some(name) = env.get("TF_WORKSPACE").filter(|name| !name.is_empty()) {
+        return Ok(name.clone());
+    }
+    let selected = reader.bytes(&paths::join(data_dir, "environment")).0?.unwrap_or_default();
+    Ok(Some(String::from_utf8_lossy(&selected).trim()).filter(|name| !name.is_empty()).unwrap_or("default").to_owned())
 }
 
 /// Where the state is. Its content is not read yet.

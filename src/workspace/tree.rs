@@ -75,8 +75,9 @@ impl TreeLoader<'_> {
         for depth in 0.. {
             for parent in level.clone() {
                 let Some(module) = tree.nodes[parent].module.clone() else { continue };
-                resources += module.resources.len();
+                resources += module.resources.len() + module.providers.len();
                 for call in &module.calls {
+                    resources += call.providers.len();
                     within_limits(call, depth, tree.nodes.len(), resources)?;
                     let (index, node) = (tree.nodes.len(), self.locate(&tree, parent, call, context, &budget));
                     tree.nodes[parent].children.push(index);
