@@ -4,7 +4,7 @@
 fn main() {
     // Labs and pages are compiled into the binary, so a new or changed one must rebuild it.
     println!("cargo::rerun-if-changed=content");
-    // Relocating a position-independent binary at each start is a quarter of a small `inspect`.
+    // Relocating a position-independent binary costs a hundred page faults at each start.
     if std::env::var("TARGET").is_ok_and(|target| target.ends_with("-linux-gnu")) {
         println!("cargo::rustc-link-arg-bins=-no-pie");
     }

@@ -33,7 +33,9 @@ pub struct Cli {
     pub global: Global,
 }
 
+// Building every command's options at each start would slow a small `inspect`.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Create or resume a lab's workspace and open the live view
     #[command(after_help = "Examples:\n  tflab start provider-aliases --tmux\n  tflab start ./my-lab --dir /tmp/try")]

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::inspect::RootArguments;
 use super::{Global, output, place, rebuild};
-use crate::engine::{Remembered, Shell, is_supported};
+use crate::engine::{Remembered, Shell, Supervisor, is_supported};
 use crate::msg;
 use crate::session::demo::Demo;
 use crate::session::rebuild::prepare;
@@ -150,6 +150,7 @@ pub fn demo(arguments: &DemoArguments, global: &Global) -> Result<()> {
     let setup = place::setup(Some(&arguments.lab), None, global)?;
     tui::require_terminal()?;
     let throwaway = tempfile::Builder::new().prefix("tflab-demo-").tempdir()?;
+    let _removes_it_if_killed = Supervisor::new(Some(throwaway.path()))?;
     let (dir, _) = prepare(&setup, &throwaway.path().join(&setup.lab.name))?;
     present(
         Stage {

@@ -18,6 +18,7 @@ pub use cache::{Cache, Remembered};
 pub use environment::{Environment, Shell};
 pub use locate::{DEFAULT_VERSION, Engine, is_supported};
 pub use sources::{Source, conda_client};
+pub use supervisor::Supervisor;
 
 /// Where engines and providers come from and where they are kept.
 #[derive(Clone, Debug)]

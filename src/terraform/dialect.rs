@@ -50,10 +50,6 @@ impl Flavor {
 }
 
 impl Dialect {
-    pub fn is_tofu(&self) -> bool {
-        self.flavor == Flavor::Tofu
-    }
-
     /// Whether this is known to be that engine, before release 1.`minor`.
     pub fn is_before(&self, flavor: Flavor, minor: u64) -> bool {
         self.flavor == flavor && self.version.as_ref().is_some_and(|version| version.numbers < [1, minor, 0])

@@ -4,6 +4,7 @@ mod app;
 mod board;
 mod editor;
 mod keys;
+mod mouse;
 mod pane;
 mod picker;
 mod screen;

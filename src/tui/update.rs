@@ -1,7 +1,6 @@
 //! What the live view does next. The shell performs each `Effect` and answers with an `Event`.
 
-use crossterm::event::{KeyCode, KeyEvent, MouseButton, MouseEvent, MouseEventKind};
-use ratatui::layout::Position;
+use crossterm::event::{KeyCode, KeyEvent};
 use ratatui_textarea::{CursorMove, TextArea};
 
 use super::app::{App, Console, Effect, Event, Overlay, Page, Purpose, Seat};
@@ -17,7 +16,6 @@ use crate::session::subject::Picture;
 use crate::text::{Message, markdown, printable};
 
 const FEED_LENGTH: usize = 100;
-const WHEEL_ROWS: usize = 3;
 
 impl App {
     pub fn update(&mut self, event: Event) -> Vec<Effect> {
@@ -201,13 +199,13 @@ impl App {
         Vec::new()
     }
 
-    fn scroll(&mut self, pane: Pane, action: Action) {
+    pub(super) fn scroll(&mut self, pane: Pane, action: Action) {
         let state = self.pane(pane);
         let position = if matches!(pane, Pane::Panel(_)) { &mut state.cursor } else { &mut state.scroll };
         *position = action.moved(*position, state.area.height.into()).unwrap_or(*position);
     }
 
-    fn set_focus(&mut self, pane: Pane) {
+    pub(super) fn set_focus(&mut self, pane: Pane) {
         self.focus = pane;
         self.tab = match pane {
             Pane::Step | Pane::Console => self.current().map_or(self.tab, |(_, step)| Pane::Panel(step.panel)),
@@ -215,7 +213,7 @@ impl App {
         };
     }
 
-    fn go_to(&mut self, index: usize) -> Vec<Effect> {
+    pub(super) fn go_to(&mut self, index: usize) -> Vec<Effect> {
         let Some(view) = self.lab.as_mut().filter(|view| index < view.setup.lab.steps.len()) else { return Vec::new() };
         view.progress.step = Some(view.setup.lab.steps[index].id.clone());
         (self.step, self.copied, self.pane(Pane::Step).scroll) = (index, 0, 0);
@@ -342,56 +340,5 @@ impl App {
         line.move_cursor(CursorMove::End);
         self.set_focus(pane);
         self.overlay = Overlay::Input { purpose, line };
-    }
-
-    fn mouse(&mut self, mouse: MouseEvent) -> Vec<Effect> {
-        let point = Position::new(mouse.column, mouse.row);
-        let under = self
-            .panes
-            .iter()
-            .find(|(_, state)| state.area.contains(point))
-            .map(|(pane, state)| (*pane, state.scroll + usize::from(point.y - state.area.y)));
-        let wheel = match mouse.kind {
-            MouseEventKind::ScrollDown => Some(Action::Down),
-            MouseEventKind::ScrollUp => Some(Action::Up),
-            _ => None,
-        };
-        match (&mut self.overlay, wheel, under) {
-            (Overlay::Editor(editor), Some(direction), _) => {
-                editor.scroll(if direction == Action::Down { 3 } else { -3 })
-            }
-            (Overlay::Page { scroll, .. }, Some(direction), _) => {
-                (0..WHEEL_ROWS).for_each(|_| *scroll = direction.moved(*scroll, 0).unwrap_or(0))
-            }
-            (Overlay::None, Some(direction), Some((pane, _))) => {
-                (0..WHEEL_ROWS).for_each(|_| self.scroll(pane, direction));
-                let state = self.pane(pane);
-                if matches!(pane, Pane::Panel(_)) {
-                    (0..WHEEL_ROWS).for_each(|_| state.scroll = direction.moved(state.scroll, 0).unwrap_or(0));
-                }
-            }
-            (Overlay::None, None, under) if mouse.kind == MouseEventKind::Down(MouseButton::Left) => {
-                return self.click(point, under);
-            }
-            _ => {}
-        }
-        Vec::new()
-    }
-
-    fn click(&mut self, point: Position, under: Option<(Pane, usize)>) -> Vec<Effect> {
-        match (self.tab_areas.iter().find(|(area, _)| area.contains(point)), under) {
-            (Some(&(_, pane)), _) => self.set_focus(pane),
-            (None, Some((Pane::Steps, row))) => return self.go_to(row),
-            (None, Some((pane, row))) => {
-                self.set_focus(pane);
-                let state = self.pane(pane);
-                state.cursor = row;
-                if state.rows.get(row).is_some_and(|row| row.fold.is_some()) {
-                    state.toggle_fold();
-                }
-            }
-            (None, None) => {}
-        }
-        Vec::new()
     }
 }

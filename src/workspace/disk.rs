@@ -135,13 +135,12 @@ impl Store {
             Store::Memory(files) => return Ok(list_in_memory(files, dir)),
             Store::Disk { base, .. } => base,
         };
-        let Some(real) = self.resolve(base, dir)? else { return Ok(None) };
+        // Resolving links costs a call for each part of the path, and nothing is ever relative to a mirror's folder.
+        let is_far = dir.starts_with('/') && !self.is_confined();
+        let Some(real) = (if is_far { Some(dir.into()) } else { self.resolve(base, dir)? }) else { return Ok(None) };
         let Some(entries) = found(dir, fs::read_dir(&real))? else { return Ok(None) };
-        let real = if dir.starts_with('/') && !self.is_confined() {
-            real.to_string_lossy().into_owned()
-        } else {
-            paths::relative(&base.to_string_lossy(), &real.to_string_lossy())
-        };
+        let real =
+            if is_far { dir.to_owned() } else { paths::relative(&base.to_string_lossy(), &real.to_string_lossy()) };
         let mut listing = Listing { real, files: Vec::new(), folders: Vec::new() };
         for entry in entries.flatten() {
             let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());

@@ -5,6 +5,7 @@ use crate::analysis::Structure;
 use crate::analysis::wiring::{Target, Wiring};
 use crate::msg;
 use crate::snapshot::Root;
+use crate::terraform::address::Provider;
 use crate::terraform::module::{Call, Module, Passed};
 
 /// A call whose two sides were both read.
@@ -88,18 +89,15 @@ impl Edge<'_> {
         let namesake = self.caller.requirements.get(&name.name).filter(|_| name.alias.is_none());
         let given =
             namesake.map_or_else(|| self.caller.provider_named(&passed.parent.name), |entry| entry.provider.clone())?;
+        let mismatch = |given: Provider| {
+            let (given, wanted) = (given.short(flavor), wanted.short(flavor));
+            let message =
+                msg!("provider-type-mismatch", parent = &passed.parent, given = given, child = name, wanted = wanted);
+            Finding::new(Code::ProviderTypeMismatch, &passed.place, message)
+                .also(self.child.needs.get(&name.name), msg!("related-other-requirement"))
+        };
         if wanted != given {
-            let message = msg!(
-                "provider-type-mismatch",
-                parent = &passed.parent,
-                given = given.short(flavor),
-                child = name,
-                wanted = wanted.short(flavor)
-            );
-            return Some(
-                Finding::new(Code::ProviderTypeMismatch, &passed.place, message)
-                    .also(self.child.needs.get(&name.name), msg!("related-other-requirement")),
-            );
+            return Some(mismatch(given));
         }
         let declared = block.is_some()
             || self.child.has_slot(name)
@@ -116,16 +114,7 @@ impl Edge<'_> {
             return None;
         }
         match self.caller.provider_named(&passed.parent.name).filter(|own| *own != wanted) {
-            Some(own) => {
-                let message = msg!(
-                    "provider-type-mismatch",
-                    parent = &passed.parent,
-                    given = own.short(flavor),
-                    child = name,
-                    wanted = wanted.short(flavor)
-                );
-                Some(Finding::new(Code::ProviderTypeMismatch, &passed.place, message))
-            }
+            Some(own) => Some(mismatch(own)),
             None => missing_parent(self.root, self.wiring, self.parent, self.caller, passed),
         }
     }
