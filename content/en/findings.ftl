@@ -199,7 +199,7 @@ provider-unconstrained = Nothing limits the version of `{ $provider }`, so `init
 
 alias-named-for-environment = The alias in `{ $name }` is named after an environment.
     .fix = Name it after where it connects, such as a region or an account.
-alias-unused = Neither the configuration nor state uses `{ $name }`.
+alias-unused = Nothing uses `{ $name }`, in the configuration or in any state that tflab can read.
     .fix = Add `provider = { $name }` to a resource, pass it to a module, or remove the block.
 default-provider-implicit = `{ $resource }` silently takes the default `{ $name }` configuration, although this module has aliases of it.
     .fix = Write `provider = { $name }` if that is meant, or name an alias.

@@ -81,6 +81,7 @@ bar-what-if = what-if
 bar-fold = fold
 bar-explain = explain
 bar-next = next
+bar-about = about
 bar-hint = hint
 bar-edit = edit
 bar-zoom = zoom

@@ -198,7 +198,7 @@ provider-unconstrained = `{ $provider }` にバージョン制約がないため
 
 alias-named-for-environment = `{ $name }` のエイリアスが環境名になっています。
     .fix = リージョンやアカウントなど、接続先がわかる名前にしてください。
-alias-unused = `{ $name }` は、コードからも state からも使われていません。
+alias-unused = `{ $name }` は、設定でも、tflab が読める state でも使われていません。
     .fix = リソースに `provider = { $name }` を指定するか、モジュールに渡すか、ブロックを削除してください。
 default-provider-implicit = このモジュールには `{ $name }` のエイリアスがありますが、`{ $resource }` は暗黙にデフォルトの設定を使っています。
     .fix = 意図どおりなら `provider = { $name }` と明記し、そうでなければエイリアスを指定してください。

@@ -81,6 +81,7 @@ bar-what-if = お試し
 bar-fold = 開閉
 bar-explain = 解説
 bar-next = 次へ
+bar-about = 概要
 bar-hint = ヒント
 bar-edit = 編集
 bar-zoom = 拡大

@@ -36,9 +36,9 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
 pub fn own_folder(workspace: &Path) -> Result<PathBuf> {
     let folder = workspace.join(OWN_FOLDER);
     if !folder.join(".gitignore").exists() {
-        if !folder.is_dir() {
-            fs::create_dir(&folder).with_context(|| msg!("write-failed", path = &folder.display()))?;
-        }
+        // Another tflab may have just made it.
+        let made = fs::create_dir(&folder).or_else(|error| if folder.is_dir() { Ok(()) } else { Err(error) });
+        made.with_context(|| msg!("write-failed", path = &folder.display()))?;
         write_atomically(&folder.join(".gitignore"), b"*\n")?;
     }
     Ok(folder)

@@ -142,6 +142,7 @@ fn offered(app: &App) -> Vec<(Action, Message)> {
         ]),
         _ => keys.push((Action::NextPane, msg!("bar-panel"))),
     }
+    keys.extend((app.focus == Pane::Step && app.step == 0).then(|| (Action::About, msg!("bar-about"))));
     keys.extend([
         (Action::Edit, msg!("bar-edit")),
         (Action::Zoom, msg!("bar-zoom")),
