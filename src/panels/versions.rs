@@ -63,7 +63,7 @@ impl<'a> Chart<'a> {
             .flatten();
         let line = NumberLine::new(
             first.iter().copied().cloned().chain(terms).chain(last),
-            outline.room(1).saturating_sub(LABEL_COLUMNS),
+            outline.room(1).saturating_sub(LABEL_COLUMNS.max(outline.room(1) / 3)),
         );
         let constraint_width = groups.iter().map(|group| group[0].bound.text.len()).max().unwrap_or(0).min(20);
         let mut chart = Chart { analysis, id: id.to_owned(), line, margin: 0, constraint_width, groups };

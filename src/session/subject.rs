@@ -43,7 +43,7 @@ pub struct Subject {
     source: Source,
     pub(super) request: RootRequest,
     shown: Option<Result<Arc<Analysis>, Problem>>,
-    /// The roots in the last picture. `None` before the first.
+    /// The roots as the feed last knew them. `None` before the first picture.
     pictured: Option<Vec<Arc<Analysis>>>,
     last_good: HashMap<String, Arc<Analysis>>,
     last_passed: HashMap<usize, StepReport>,
@@ -146,8 +146,14 @@ impl Subject {
 
     pub fn picture(&mut self, changes: &[Change]) -> Picture {
         let roots = self.roots();
-        let news =
-            self.pictured.replace(roots.clone()).map(|before| feed::news(changes, &before, &roots)).unwrap_or_default();
+        let before = self.pictured.take();
+        let news = before.as_ref().map(|before| feed::news(changes, before, &roots)).unwrap_or_default();
+        // What a mended file means shows against the root as it was before it broke.
+        let baseline = |now: &Arc<Analysis>| {
+            let earlier = before.iter().flatten().find(|earlier| earlier.root.dir == now.root.dir);
+            earlier.filter(|_| now.root.gaps().next().is_some()).unwrap_or(now).clone()
+        };
+        self.pictured = Some(roots.iter().map(baseline).collect());
         let analysis = self.shown.iter().flatten().next().cloned();
         let limit = self.shown.as_ref().and_then(|shown| shown.as_ref().err());
         let trouble = limit.or_else(|| roots.iter().find_map(|analysis| analysis.root.gaps().next())).cloned();

@@ -93,6 +93,13 @@ fn a_half_typed_file_leaves_the_last_picture_marked_stale() {
 }
 
 #[test]
+fn the_feed_compares_a_mended_state_with_the_last_whole_one() {
+    let scene = Scene::watching(Lang::En, theme()).with(&[("terraform.tfstate", "{")]);
+    let shown = screen(&mut scene.with(&[("terraform.tfstate", r#"{"version": 4}"#)]), 160, 45);
+    assert!(shown.contains("- random_pet.aliased"), "{shown}");
+}
+
+#[test]
 fn a_step_is_pending_until_the_engine_answers() {
     insta::assert_snapshot!(screen(
         &mut Scene::at_step_four(Lang::En, theme()).with(&[("missing-provider.txt", ERROR)]),
