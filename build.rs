@@ -7,5 +7,7 @@ fn main() {
     // Relocating a position-independent binary costs a hundred page faults at each start.
     if std::env::var("TARGET").is_ok_and(|target| target.ends_with("-linux-gnu")) {
         println!("cargo::rustc-link-arg-bins=-no-pie");
+        // With the unwinder linked in, there is one shared library less to load.
+        println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
     }
 }
