@@ -1,5 +1,6 @@
 //! A class at a glance: learners by steps, and the checks that most are stuck on.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::checklist::mark;
@@ -7,6 +8,7 @@ use crate::lab::grade::Status;
 use crate::msg;
 use crate::session::class::{Learner, sticking_points};
 use crate::text::{Lang, Line, Role};
+use crate::workspace::hand_in::SUFFIX;
 
 const POINTS: usize = 5;
 
@@ -20,12 +22,12 @@ pub fn short_names(learners: &[Learner]) -> Vec<String> {
     let end = (1..shortest - start)
         .take_while(|&back| parts.iter().all(|path| path[path.len() - back] == parts[0][parts[0].len() - back]))
         .count();
-    parts
-        .iter()
-        .map(|path| {
-            path[start..path.len() - end].join("/").trim_end_matches(crate::workspace::hand_in::SUFFIX).to_owned()
-        })
-        .collect()
+    let names: Vec<String> = parts.iter().map(|path| path[start..path.len() - end].join("/")).collect();
+    let taken: HashSet<&str> = names.iter().map(String::as_str).collect();
+    // A hand-in keeps its suffix only beside a folder of the same name.
+    let shortened =
+        |name: &String| name.strip_suffix(SUFFIX).filter(|bare| !taken.contains(bare)).unwrap_or(name).to_owned();
+    names.iter().map(shortened).collect()
 }
 
 /// A heading, a row for each learner, and a row with how many have passed each step.

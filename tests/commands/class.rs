@@ -80,3 +80,14 @@ fn workspaces_that_hang_do_not_hold_up_the_others() {
     assert_eq!(verdicts(&run(command.arg(engine)).exits(1).json()["learners"][0]), "pppbpppp");
     hang.await_end();
 }
+
+#[test]
+fn a_hand_in_is_told_from_a_folder_of_the_same_name() {
+    let room = scratch();
+    fs::create_dir(room.path().join("ana")).unwrap();
+    let names = ["ana", "ana.tflab.zip", "ben.tflab.zip"];
+    names[1..].iter().for_each(|name| write(room.path().join(name), "PK"));
+    let text = run(within(&room, &["class", LAB]).args(names)).exits(1).out;
+    let shown: Vec<_> = text.lines().skip(1).take(3).filter_map(|line| line.split_whitespace().next()).collect();
+    assert_eq!(shown, ["ana", "ana.tflab.zip", "ben"], "{text}");
+}
