@@ -1,5 +1,7 @@
 //! Every way out leaves the terminal as it was, and no process or temporary file behind.
 
+use std::process::Command;
+
 use rustix::process::Signal;
 
 use crate::desk::{ALIASES, Desk, Wrapper, is_empty, open, processes, variable};
@@ -92,4 +94,17 @@ fn a_demo_that_is_left_in_the_middle_of_a_step_leaves_nothing() {
         !processes("pgid").iter().any(|(_, group)| children.contains(&group.parse().unwrap()))
     });
     assert!(is_empty(&desk.beside("tmp")));
+}
+
+/// No input makes tflab panic, so this test starts itself again on a terminal, as a view that does.
+#[test]
+fn a_panic_is_reported_on_the_restored_terminal() {
+    if std::env::var_os("IS_THE_VIEW").is_some() {
+        tflab::tui::run::<()>(async |_| panic!("a staged fault")).unwrap();
+    }
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command.args(["--nocapture", "a_panic_is_reported_on_the_restored_terminal"]).env("IS_THE_VIEW", "1");
+    let mut view = Terminal::start(&command, 80, 40);
+    assert!(!view.wait_for_exit().success());
+    assert!(view.is_restored() && view.text().contains("a staged fault"), "{}", view.text());
 }
