@@ -15,7 +15,7 @@ use crate::terraform::module::{Module, Variable};
 use crate::terraform::source::{Fault, Place, Source};
 use crate::terraform::syntax::{self, Expr};
 use crate::terraform::value::Value;
-use crate::text::Message;
+use crate::text::{Argument, Message};
 
 pub struct Variables {
     /// In the order of the root module's variables.
@@ -77,7 +77,7 @@ impl Rung {
             )) {
                 Ok(expr) => constant(&expr),
                 Err(problem) if problem.fault == Fault::Unread => Ok(Value::Unknown),
-                Err(problem) => Err(msg!("value-not-expression", cause = problem.message)),
+                Err(problem) => Err(msg!("value-not-expression", cause = Argument::Clause(problem.message))),
             },
             Given::Expression(expr) => constant(expr),
         }

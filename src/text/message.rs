@@ -88,6 +88,8 @@ pub enum Argument {
     Text(String),
     Count(usize),
     Message(Message),
+    /// A sentence that stands inside another, without its full stop.
+    Clause(Message),
 }
 
 impl Message {
@@ -120,6 +122,9 @@ impl Message {
                 Argument::Text(text) => arguments.set(*name, text.as_str()),
                 Argument::Count(count) => arguments.set(*name, *count),
                 Argument::Message(message) => arguments.set(*name, message.text(lang)),
+                Argument::Clause(message) => {
+                    arguments.set(*name, message.text(lang).trim_end_matches(['.', '。']).to_owned())
+                }
             }
         }
         let mut errors = Vec::new();

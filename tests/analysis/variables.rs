@@ -3,7 +3,7 @@
 use tflab::analysis::scope::Verdict;
 use tflab::terraform::dialect::Flavor;
 
-use crate::fixture::{Fixture, is_refused};
+use crate::fixture::{Fixture, is_refused, summary};
 
 /// The first variable's final value as HCL, `unset` or `refused`.
 fn outcome(fixture: &Fixture) -> String {
@@ -48,6 +48,12 @@ fn text_is_an_expression_only_for_a_type_that_is_not_primitive() {
         ("", "#- terraform.tfvars\na = upper(\"x\")", "refused"),
         ("", "#- terraform.tfvars.json\n{\"a\": \"${1}\"}", "\"${1}\""),
     ]);
+}
+
+#[test]
+fn the_cause_of_a_slip_in_text_has_no_full_stop_inside_its_brackets() {
+    let words = summary(&Fixture::new("variable \"a\" { type = any }\n#$ -var a=[1").analyse());
+    assert!(words.contains("does not parse as an expression (") && !words.contains(".)"), "{words}");
 }
 
 #[test]
