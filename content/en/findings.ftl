@@ -168,6 +168,8 @@ lock-ignored = Git ignores the lock file because of `{ $pattern }`, so others ma
     .fix = Narrow or remove that pattern, and commit `.terraform.lock.hcl`.
 lock-mismatch = The lock file holds `{ $provider }` { $version }, which `{ $constraint }` shuts out.
     .fix = Run `{ $command } init -upgrade`, or change the constraint to allow { $version }.
+lock-mismatch-no-other = { lock-mismatch }
+    .fix = Change the constraint to allow { $version }. Upgrading cannot help, since no version on offer fits.
 lock-mismatch-prerelease = The lock file holds `{ $provider }` { $version }, a prerelease that no constraint names exactly.
     .fix = Run `{ $command } init -upgrade`, or ask for `= { $version }`.
 lock-missing = This root has been initialised or applied, but has no lock file.
@@ -302,6 +304,7 @@ convert-tuple-length = expected { $wanted ->
        *[other] { $wanted } elements
     } but found { $found }
 eval-bad-argument = an argument is not valid
+eval-branch-types = the two results of `? :` have no type in common
 eval-in-function = in `{ $name }()`, { $cause }
 eval-no-element = there is no such element or attribute
 eval-no-functions = functions cannot be called here
@@ -322,7 +325,9 @@ version-invalid = `{ $text }` is not a version
 installed-unreadable = `modules.json`, the record of installed modules, cannot be read.
     .fix = Delete `.terraform/modules` and run `init`.
 limit-calls = There are more than { $limit } module calls, which is tflab's limit.
-limit-chain = This expression is past the parser's limit of 128 chained operators, or of 64 nested conditionals, signs or template directives.
+limit-chain = Indexes, heredocs or template directives are nested here past the parser's limit of 64 levels.
+    .fix = { limit-operators.fix }
+limit-operators = This expression has more than { $limit } operators, which is tflab's limit.
     .fix = Split it up with `locals`.
 limit-nesting = This is nested more than { $limit } deep, which is tflab's limit.
 limit-repeated-keys = The objects in this file repeat keys more often than tflab's limit for a file of its size.

@@ -5,6 +5,8 @@ pub const FILE_BYTES: u64 = 16 * MIB;
 pub const STATE_BYTES: u64 = 512 * MIB;
 /// Of brackets, blocks, templates, JSON, values and module calls.
 pub const NESTING: usize = 200;
+/// In one expression, counted along its deepest path of brackets.
+pub const OPERATORS: usize = 1000;
 /// Names, values and signs in one file. The parser takes hundreds of bytes for each.
 pub const TOKENS: usize = 5_000_000;
 /// Of one code and severity.

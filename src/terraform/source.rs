@@ -62,6 +62,11 @@ impl Source {
 }
 
 impl Span {
+    /// From the start of this one to the end of `last`.
+    pub fn through(self, last: Span) -> Span {
+        Span { start: self.start, end: last.end }
+    }
+
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }

@@ -122,9 +122,8 @@ fn answers(expressions: &[String]) -> Vec<(Option<Json>, Json)> {
 #[track_caller]
 fn assert_agree(expressions: &[String], is_generated: bool) {
     let differences = expressions.iter().zip(answers(expressions)).filter_map(|(text, (ours, theirs))| {
-        // tflab keeps no type for null and checks none on a side that is not used, so it misses these failures.
-        let may_miss = is_generated
-            && (text.contains(['?', '|', '&']) || text.starts_with("coalescelist") && text.contains("null"));
+        // tflab keeps no type for null, so it misses this failure.
+        let may_miss = is_generated && text.starts_with("coalescelist") && text.contains("null");
         let agrees = ours.as_ref().map_or(is_generated, |ours| *ours == theirs || may_miss && theirs == "fails");
         (!agrees).then(|| format!("{text}: {} here, {theirs} in the engine\n", ours.unwrap_or(json!("unknown"))))
     });
@@ -149,6 +148,22 @@ fn any_call_or_operation_is_unknown_or_as_in_the_engine() {
         &["A + B", "A % B", "A < B", "A == B", "A || B", "A && B", "true ? A : B", "(A)[B]", "\"${A}${B}\""][..];
     let operation = (select(forms), value(), value()).prop_map(|(form, a, b)| form.replace('B', b).replace('A', a));
     assert_agree(&cases(3000, prop_oneof![6 => call, 1 => operation]), true);
+}
+
+#[test]
+fn long_runs_of_operators_bind_as_in_the_engine() {
+    let run = |operand: BoxedStrategy<String>, signs: &'static [&'static str], lengths| {
+        let rest = vec((select(signs), operand.clone()).prop_map(|(sign, next)| format!("{sign}{next}")), lengths);
+        (operand, rest).prop_map(|(first, rest)| first + &rest.concat()).boxed()
+    };
+    let number = select(&["1", "2", "-3", "- -2", "(1 - 2)", "[4].0", "{ a-1 = 5 }.a-1", "20e-1"][..]);
+    let sum = run(number.prop_map(str::to_owned).boxed(), &[" + ", " - ", "*", "+"], 0..4);
+    let comparison = run(sum.clone(), &[" < ", ">=", " == ", " != "], 1..2);
+    let test = run(prop_oneof![comparison, Just("!true".to_owned())].boxed(), &[" && ", " || "], 0..4);
+    let choices = (vec((test, sum.clone()), 1..30), sum).prop_map(|(branches, last)| {
+        branches.iter().map(|(test, value)| format!("{test} ? {value} : ")).collect::<String>() + &last
+    });
+    assert_agree(&cases(100, choices), false);
 }
 
 #[test]

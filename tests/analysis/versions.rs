@@ -2,7 +2,9 @@
 
 use std::fs;
 
+use tflab::analysis::findings::Code;
 use tflab::terraform::dialect::Flavor;
+use tflab::text::Lang;
 
 use crate::fixture::Fixture;
 
@@ -33,6 +35,15 @@ fn the_lock_holds_while_it_can_and_else_the_newest_match_wins() {
     for (constraint, locked, expected) in cases {
         let lock = if locked.is_empty() { String::new() } else { format!("#@ hashicorp/random {locked}") };
         assert_eq!(init(&Fixture::new(&(requiring(constraint) + &lock))), expected, "{constraint} {locked}");
+    }
+}
+
+#[test]
+fn an_upgrade_is_advised_only_where_it_can_help() {
+    for (constraint, helps) in [(">= 3.9", true), (">= 4.0", false)] {
+        let analysis = Fixture::new(&(requiring(constraint) + "#@ hashicorp/random 3.8.0")).analyse();
+        let mismatch = analysis.findings().find(|finding| finding.code == Code::LockMismatch).unwrap();
+        assert_eq!(mismatch.message.fix(Lang::En).unwrap().contains("init -upgrade"), helps, "{constraint}");
     }
 }
 

@@ -93,13 +93,19 @@ fn selection(root: &Root, needed: &Needed, provider: &str) -> Vec<Finding> {
     if let Some(locked) = needed.excluded_lock() {
         findings.extend(match needed.origins.iter().find(|origin| !origin.bound.constraint.spans(&locked.version)) {
             Some(origin) => {
-                let message = msg!(
-                    "lock-mismatch",
-                    provider = provider,
-                    version = &locked.version,
-                    constraint = &origin.bound.text,
-                    command = command
-                );
+                let (version, constraint) = (&locked.version, &origin.bound.text);
+                let message = match needed.init {
+                    Init::NoMatch => {
+                        msg!("lock-mismatch-no-other", provider = provider, version = version, constraint = constraint)
+                    }
+                    _ => msg!(
+                        "lock-mismatch",
+                        provider = provider,
+                        version = version,
+                        constraint = constraint,
+                        command = command
+                    ),
+                };
                 Some(
                     Finding::new(Code::LockMismatch, &origin.bound.place, message)
                         .also(Some(&locked.place), msg!("related-locked")),

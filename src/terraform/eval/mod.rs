@@ -8,6 +8,7 @@ mod operators;
 mod strings;
 
 use std::cell::Cell;
+use std::mem::discriminant;
 
 pub use functions::FUNCTIONS;
 
@@ -193,7 +194,12 @@ impl<'a> Evaluator<'a> {
         // The other branch lends its type: `true ? 1 : "a"` is "1".
         let Ok(other) = self.eval(other) else { return Ok(value) };
         let (value, other) = (self.budget.afford(value), self.budget.afford(other));
-        Ok(common_type(&[&value, &other]).and_then(|kind| convert(&value, &kind).ok()).unwrap_or(value))
+        match common_type(&[&value, &other]) {
+            Some(kind) => Ok(convert(&value, &kind).unwrap_or(Value::Unknown)),
+            // Two collections of a kind may share a type that hangs on what a value does not show.
+            None if discriminant(&value) == discriminant(&other) => Ok(Value::Unknown),
+            None => Err(failure(taken)(msg!("eval-branch-types"))),
+        }
     }
 
     fn traversal(&mut self, base: &'a Expr, steps: &'a [Step]) -> Evaluated {

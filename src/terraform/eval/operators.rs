@@ -49,12 +49,15 @@ impl<'a> Evaluator<'a> {
 
     /// `settles` is the value that decides the result on its own: true for `||`.
     fn logic(&mut self, settles: bool, left: &'a Expr, right: &'a Expr) -> Evaluated {
-        let sides = [left, right].map(|side| match self.eval(side)? {
+        // A side that fails may be skipped, but never one of the wrong type, which is the outer error.
+        let mut truth = |side| match self.eval(side) {
             // An engine that short-circuits takes null for false in `&&`.
-            Value::Null if !settles && self.scope.short_circuits() => Ok(Value::Bool(false)),
-            Value::Null => Err(failure(side)(msg!("eval-null"))),
-            value => convert(&value, &Type::Bool).map_err(failure(side)),
-        });
+            Ok(Value::Null) if !settles && self.scope.short_circuits() => Ok(Ok(Value::Bool(false))),
+            Ok(Value::Null) => Ok(Err(failure(side)(msg!("eval-null")))),
+            Ok(value) => convert(&value, &Type::Bool).map(Ok).map_err(failure(side)),
+            failed => Ok(failed),
+        };
+        let sides = [truth(left)?, truth(right)?];
         let any_is = |wanted: Value| sides.iter().flatten().any(|side| *side == wanted);
         let result = match (any_is(Value::Bool(settles)), any_is(Value::Unknown)) {
             (true, _) => Value::Bool(settles),

@@ -4,12 +4,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use hcl::edit::Span as _;
-use hcl::edit::expr::{Expression, FuncCall, ObjectKey, TraversalOperator};
+use hcl::edit::expr::{BinaryOp, Expression, FuncCall, ObjectKey, TraversalOperator};
 use hcl::edit::structure;
 
 use super::patch::{self, Patched};
 use super::template::Quoting;
-use super::{Attribute, Block, Body, Detail, Expr, ExprKind, ForExpr, Loop, Step};
+use super::{Attribute, Block, Body, Detail, Expr, ExprKind, ForExpr, Loop, Step, chain};
 use crate::terraform::number::Number;
 use crate::terraform::source::{Place, Span};
 use crate::terraform::value::Value;
@@ -41,11 +41,7 @@ impl Lowered {
     }
 
     pub fn into_expression(self) -> Expr {
-        if let Lowered::Expression(expr) = self {
-            expr
-        } else {
-            Expr { span: Span::default(), kind: ExprKind::Literal(Value::Unknown) }
-        }
+        if let Lowered::Expression(expr) = self { expr } else { Expr::unknown() }
     }
 }
 
@@ -122,9 +118,12 @@ impl Lowering<'_> {
                 ExprKind::Unary(*operation.operator.value(), Box::new(self.expr(&operation.expr)))
             }
             Expression::BinaryOp(operation) => {
+                if let Some(chain) = self.chain(operation) {
+                    return chain;
+                }
                 let operands = [&operation.lhs_expr, &operation.rhs_expr].map(|operand| self.expr(operand));
                 // The parser gives no span to the inner operations of a chain.
-                let span = (operands[0].span.range().start..operands[1].span.range().end).into();
+                let span = operands[0].span.through(operands[1].span);
                 return Expr { span, kind: ExprKind::Binary(*operation.operator.value(), Box::new(operands)) };
             }
             Expression::ForExpr(each) => ExprKind::For(Box::new(ForExpr {
@@ -140,6 +139,13 @@ impl Lowering<'_> {
             })),
         };
         Expr { span, kind }
+    }
+
+    fn chain(&self, operation: &BinaryOp) -> Option<Expr> {
+        let head = operation.lhs_expr.as_binary_op()?;
+        let middle = head.rhs_expr.as_func_call().filter(|call| call.name.name.as_str() == patch::CHAIN)?;
+        let parts = [&head.lhs_expr].into_iter().chain(&middle.args).chain([&operation.rhs_expr]);
+        Some(chain::build(parts.map(|part| self.expr(part))).unwrap_or_else(Expr::unknown))
     }
 
     fn key(&self, key: &ObjectKey) -> Expr {

@@ -1,5 +1,6 @@
 //! One syntax tree for both of the language's syntaxes, native and JSON, with a span on every part.
 
+mod chain;
 mod json;
 mod lower;
 mod native;
@@ -164,6 +165,10 @@ impl Attribute {
 }
 
 impl Expr {
+    fn unknown() -> Expr {
+        Expr { span: Span::default(), kind: ExprKind::Literal(Value::Unknown) }
+    }
+
     pub fn as_str(&self) -> Option<&str> {
         if let ExprKind::Literal(value) = &self.kind { value.as_str() } else { None }
     }

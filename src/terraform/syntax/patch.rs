@@ -1,7 +1,7 @@
 //! Rewrites text so that the parser takes all that the engines take, and maps offsets back.
 //!
-//! The parser refuses deep nesting, repeated object keys and some line breaks, ends heredocs by another rule,
-//! and is slow on very long objects.
+//! The parser refuses deep nesting, long runs of operators, repeated object keys and some line breaks,
+//! ends heredocs by another rule, and is slow on very long objects.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -10,6 +10,7 @@ use std::ops::Range;
 pub const PIECE: &str = "__tflab_piece";
 pub const KEY: &str = "__tflab_key";
 pub const JOIN: &str = "__tflab_join";
+pub const CHAIN: &str = "__tflab_chain";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PieceKind {
@@ -42,6 +43,15 @@ impl Patches {
     pub fn replace(&mut self, range: Range<usize>, text: &str) {
         let index = self.edits.partition_point(|(earlier, _)| earlier.start <= range.start);
         self.edits.insert(index, (range, text.to_owned()));
+    }
+
+    /// `edits` are in order. One sort is quicker than finding a place for each.
+    pub fn replace_each(&mut self, edits: impl Iterator<Item = (Range<usize>, String)>) {
+        let known = self.edits.len();
+        self.edits.extend(edits);
+        let Some(start) = self.edits.get(known).map(|(first, _)| first.start) else { return };
+        let settled = self.edits[..known].partition_point(|(earlier, _)| earlier.start <= start);
+        self.edits[settled..].sort_by_key(|(range, _)| range.start);
     }
 
     pub fn split_object(&mut self, at: usize) {

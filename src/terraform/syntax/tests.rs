@@ -138,3 +138,36 @@ fn lines_may_break_anywhere_in_a_loop_or_an_interpolation() {
     assert!(parse("a = { b = f /*\n*/ (1) }\n").is_ok());
     assert!(parse("a = { b = 1 +\n 2 }\n").is_err());
 }
+
+#[test]
+fn long_runs_of_operators_are_read_up_to_the_limit() {
+    let cases = [
+        (format!("{}1", "1 + ".repeat(200)), "201"),
+        (format!("{}1e-1", "2*3-1 - -1 + ".repeat(40)), "240.1"),
+        (format!("{}7", "1 > 2 ? 0 : ".repeat(200)), "7"),
+        (format!("{}7{}", "true ? ".repeat(200), " : 0".repeat(200)), "7"),
+        (format!("{}true", "!".repeat(201)), "false"),
+        (format!("{}1{}", "1 + 1 + (".repeat(150), ")".repeat(150)), "301"),
+        (format!("{{ for k-1 in [1] : \"a\" => -k-1{0} if k-1{0} > 0 }}", " + k-1".repeat(150)), "{ a = 149 }"),
+        (format!("{{ a : 0{0}\n b = 1{0}, c = 2 }}", " + 1".repeat(150)), "{ a = 150, b = 151, c = 2 }"),
+        (format!("\"%{{ if -1{0} > 0 ~}} ${{0{0}}}%{{ endif }}\"", " + 1".repeat(150)), "\"150\""),
+        (format!("{}0", "[{ a = 1 }][*].a[0] == 1 || [3].0-1 == 2 ? 5 : ".repeat(50)), "5"),
+    ];
+    for (text, shown) in cases {
+        let body = parse(&format!("a = {text}\nb = 1\n")).unwrap();
+        assert_eq!(body.attributes[0].value_place().text(), text);
+        assert_eq!(value_of(&format!("a = {text}\n")).to_string(), shown, "{text}");
+    }
+    let sum = |count: usize| parse(&format!("a = {}1\n", "1 + ".repeat(count)));
+    assert!(sum(1000).is_ok());
+    let problem = sum(1001).unwrap_err();
+    assert_eq!((problem.message.key, problem.fault), ("limit-operators", Fault::Unread));
+}
+
+#[test]
+fn a_slip_in_a_long_run_of_operators_is_still_one() {
+    for slip in ["+ 1", "* 1", "\n1", "1 1", "1 ? 2", "1 : 2", "1 ! 2", "1 & 2", ""] {
+        let problem = parse(&format!("a = {0}{slip} + {0}1\n", "1 + ".repeat(20))).unwrap_err();
+        assert_eq!((problem.place.line(), problem.fault), (1, Fault::Invalid), "{slip}");
+    }
+}

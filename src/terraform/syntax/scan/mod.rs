@@ -3,8 +3,11 @@
 //! It names the usual slips at their true place, which the parser cannot, bounds the nesting,
 //! and notes where the text must be patched for the parser.
 
-use std::ops::Range;
+mod slips;
+mod strings;
+mod terms;
 
+use super::chain::Chain;
 use super::patch::{Patches, PieceKind};
 use crate::msg;
 use crate::terraform::limits;
@@ -41,6 +44,7 @@ struct Frame {
     items: usize,
     /// In a `for` expression or an interpolation, where line ends mean nothing and the parser minds them.
     flows: bool,
+    chain: Chain,
 }
 
 struct Scanner<'a> {
@@ -50,8 +54,13 @@ struct Scanner<'a> {
     /// The last byte that was neither white space nor a comment.
     previous: u8,
     previous_end: usize,
+    /// Where the last operand ended, and the last name, which a hyphen would carry on.
+    operand_end: Option<usize>,
+    name_end: Option<usize>,
     tokens: usize,
     stack: Vec<Frame>,
+    /// The operators outside all brackets.
+    chain: Chain,
     /// Pairs of brackets that stand on lines of their own.
     closed_on_own_line: Vec<(usize, usize)>,
     patches: Patches,
@@ -60,15 +69,18 @@ struct Scanner<'a> {
 /// `outer` says whether the text is a body or one expression.
 pub fn scan(whole: &Place, outer: PieceKind) -> Result<Patches, Problem> {
     let previous = if outer == PieceKind::Body { b'\n' } else { b'=' };
-    let (stack, closed_on_own_line, patches) = Default::default();
+    let (stack, chain, closed_on_own_line, patches) = Default::default();
     let mut scanner = Scanner {
         whole,
         text: whole.text(),
         at: 0,
         previous,
         previous_end: 0,
+        operand_end: None,
+        name_end: None,
         tokens: 0,
         stack,
+        chain,
         closed_on_own_line,
         patches,
     };
@@ -82,6 +94,7 @@ pub fn scan(whole: &Place, outer: PieceKind) -> Result<Patches, Problem> {
             return Err(Place::file(whole.path()).unread(msg!("limit-tokens", limit = limits::TOKENS)));
         }
     }
+    scanner.end_expression()?;
     if scanner.stack.is_empty() { Ok(scanner.patches) } else { Err(scanner.unclosed()) }
 }
 
@@ -93,6 +106,10 @@ impl Scanner<'_> {
     fn problem(&self, at: usize, message: Message) -> Problem {
         let length = self.text[at..].chars().next().map_or(0, char::len_utf8);
         self.whole.at((at..at + length).into()).invalid(message)
+    }
+
+    fn past_limit(&self, at: usize, message: Message) -> Problem {
+        Problem { fault: Fault::Unread, ..self.problem(at, message) }
     }
 
     fn skip_while(&mut self, test: impl Fn(u8) -> bool) {
@@ -116,6 +133,9 @@ impl Scanner<'_> {
             }
             [b'\n', ..] => {
                 self.at += 1;
+                if self.stack.last().is_none_or(|frame| frame.closer == b'}') {
+                    self.end_expression()?;
+                }
                 self.end_item();
             }
             _ => {
@@ -146,7 +166,7 @@ impl Scanner<'_> {
     fn token(&mut self) -> Result<(), Problem> {
         let start = self.at;
         match *self.rest() {
-            [byte, ..] if is_word(byte) => self.word(),
+            [byte, ..] if is_word(byte) => self.word()?,
             [b'"', ..] => self.open(Group::Quote, b'"', 1)?,
             [b'{', ..] => self.open(self.brace_group(), b'}', 1)?,
             [b'[', ..] => self.open(if self.expects_value() { Group::Value(start) } else { Group::Other }, b']', 1)?,
@@ -159,46 +179,39 @@ impl Scanner<'_> {
                 return Err(self.problem(start, msg!("syntax-merge-conflict")));
             }
             [b'<', b'<', ..] => self.open_heredoc()?,
-            [b'=' | b'!' | b'<' | b'>', b'=', ..] => self.at += 2,
+            [b'=' | b'!' | b'<' | b'>', b'=', ..] | [b'&', b'&', ..] | [b'|', b'|', ..] => self.sign(2)?,
+            [b':', b':', ..] => self.at += 2,
+            [b'-', ..] if self.name_end == Some(start) => self.extend_name(1),
+            [b'*', ..] if matches!(self.previous, b'.' | b'[') => {
+                self.at += 1;
+                self.operand_end = Some(self.at);
+            }
+            [b'?' | b':' | b'!' | b'<' | b'>' | b'+' | b'-' | b'*' | b'/' | b'%', ..] => self.sign(1)?,
+            [b'=', b'>', ..] => {
+                self.at += 2;
+                self.end_expression()?;
+            }
             [b'=', ..] => {
                 self.at += 1;
+                self.end_expression()?;
                 if matches!(self.rest().iter().find(|byte| !b" \t\r".contains(byte)), None | Some(b'\n' | b'#')) {
                     return Err(self.problem(start, msg!("syntax-no-value")));
                 }
             }
             [b',', ..] => {
                 self.at += 1;
+                self.end_expression()?;
                 if !matches!(self.rest().first(), Some(b'\n' | b'\r')) {
                     self.end_item();
                 }
             }
             _ => {
                 let character = self.text[start..].chars().next().unwrap_or_default();
-                stray(character).map_or(Ok(()), |message| Err(self.problem(start, message)))?;
-                self.at += character.len_utf8();
+                slips::stray(character).map_or(Ok(()), |message| Err(self.problem(start, message)))?;
+                if character.is_ascii() { self.at += 1 } else { self.extend_name(character.len_utf8()) }
             }
         }
         Ok(())
-    }
-
-    fn word(&mut self) {
-        let start = self.at;
-        self.skip_while(is_word);
-        self.tokens += self.text[start..self.at].bytes().filter(|&byte| byte == b'.').count();
-        let ends_name =
-            || self.text[..start].trim_end_matches('-').ends_with(|c: char| c.is_alphanumeric() || c == '_');
-        if !self.text.as_bytes()[start].is_ascii_digit() || ends_name() {
-            return;
-        }
-        if matches!(self.text.as_bytes()[self.at - 1..], [b'e' | b'E', b'+', b'0'..=b'9', ..]) {
-            self.at += 1;
-            self.skip_while(|byte| byte.is_ascii_digit());
-        }
-        // The parser refuses a number that 64 bits cannot hold, and takes `1.e3` for an attribute.
-        let word = &self.text[start..self.at];
-        if word.parse().is_ok_and(|number: f64| number.is_infinite() || word.contains(".e")) {
-            self.patches.replace(start..self.at, &format!("(\"{word}\" + 0)"));
-        }
     }
 
     fn expects_value(&self) -> bool {
@@ -228,29 +241,15 @@ impl Scanner<'_> {
 
     fn open(&mut self, group: Group, closer: u8, length: usize) -> Result<(), Problem> {
         if self.stack.len() >= limits::NESTING {
-            return Err(Problem {
-                fault: Fault::Unread,
-                ..self.problem(self.at, msg!("limit-nesting", limit = limits::NESTING))
-            });
+            return Err(self.past_limit(self.at, msg!("limit-nesting", limit = limits::NESTING)));
         }
         let flows = match self.rest()[0] {
             b'[' | b'{' => group != Group::Block && starts_loop(&self.text[self.at + 1..]),
             opener => matches!(opener, b'$' | b'%'),
         };
-        self.stack.push(Frame { group, open: self.at, closer, height: 1, items: 0, flows });
+        self.stack.push(Frame { group, open: self.at, closer, height: 1, items: 0, flows, chain: Chain::default() });
         self.at += length;
         Ok(())
-    }
-
-    fn open_heredoc(&mut self) -> Result<(), Problem> {
-        let header = self.text[self.at..].split_inclusive('\n').next().unwrap_or_default();
-        let marker = header[2..].strip_prefix('-').unwrap_or(&header[2..]);
-        let marker_start = self.at + header.len() - marker.len();
-        let marker = marker.trim_end_matches(['\r', '\n']);
-        if !crate::terraform::address::is_identifier(marker) {
-            return Err(self.problem(self.at, msg!("syntax-heredoc-start")));
-        }
-        self.open(Group::Heredoc { marker_start, marker_end: marker_start + marker.len() }, b'\n', header.len())
     }
 
     fn end_item(&mut self) {
@@ -267,18 +266,19 @@ impl Scanner<'_> {
                 if self.text[..self.at].trim_end_matches([' ', '\t']).ends_with('\n') {
                     self.closed_on_own_line.push((frame.open, self.at));
                 }
-                self.close(1);
-                Ok(())
+                self.close(1)
             }
             _ if self.stack.iter().any(|frame| frame.closer == closer) => Err(self.unclosed()),
             _ => Err(self.problem(self.at, msg!("syntax-unopened", closer = &char::from(closer)))),
         }
     }
 
-    fn close(&mut self, length: usize) {
+    fn close(&mut self, length: usize) -> Result<(), Problem> {
+        self.end_expression()?;
         self.at += length;
-        self.previous = b')';
-        let Some(mut frame) = self.stack.pop() else { return };
+        (self.previous, self.previous_end, self.operand_end) = (b')', self.at, Some(self.at));
+        let Some(mut frame) = self.stack.pop() else { return Ok(()) };
+        frame.height += frame.chain.height;
         if frame.items >= OBJECT_PART {
             self.patches.join_object(frame.open..self.at);
         }
@@ -295,95 +295,8 @@ impl Scanner<'_> {
         if let Some(outer) = self.stack.last_mut() {
             outer.height = outer.height.max(frame.height + 1);
         }
-    }
-
-    /// At the start of a line. The parser's idea of a closing marker differs, so it is given the engines'.
-    fn ends_heredoc(&mut self, marker: Range<usize>) -> Result<bool, Problem> {
-        let line = self.text[self.at..].split_inclusive('\n').next().unwrap_or_default();
-        let (word, text_start) = (&self.text[marker.clone()], self.at + line.len() - line.trim_start().len());
-        if line.trim() != word {
-            if line.trim_start().starts_with(word) {
-                self.patches.replace(text_start..text_start, "${\"\"}");
-            }
-            return Ok(false);
-        }
-        if !line.ends_with('\n') {
-            return Err(self.problem(self.at, msg!("syntax-heredoc-at-end")));
-        }
-        let end = self.at + line.trim_end_matches(['\r', '\n']).len();
-        if matches!(&self.text[marker.end..self.at], "\n" | "\r\n") {
-            self.patches.replace(self.stack.last().map_or(0, |frame| frame.open)..end, "\"\"");
-        } else if self.text[self.at..end].trim_matches([' ', '\t']) != word {
-            self.patches.replace(self.at..end, word);
-        }
-        self.close(end - self.at);
-        Ok(true)
-    }
-
-    fn in_template(&mut self, heredoc_marker: Option<Range<usize>>) -> Result<(), Problem> {
-        if let Some(marker) = heredoc_marker.clone().filter(|_| self.text.as_bytes()[self.at - 1] == b'\n')
-            && self.ends_heredoc(marker)?
-        {
-            return Ok(());
-        }
-        let quoted = heredoc_marker.is_none();
-        self.tokens += 1;
-        self.skip_while(|byte| !matches!(byte, b'"' | b'\\' | b'$' | b'%' | b'\n' | 0xef));
-        match *self.rest() {
-            [] => {}
-            [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => self.at += 3,
-            [b'$' | b'%', b'{', ..] => {
-                self.open(Group::Other, b'}', 2)?;
-                self.previous = b'{';
-            }
-            [b'"', ..] if quoted => self.close(1),
-            [b'\n', ..] if quoted => return Err(self.unclosed()),
-            [b'\\', b'n' | b'r' | b't' | b'"' | b'\\' | b'u' | b'U', ..] if quoted => self.at += 2,
-            [b'\\', ..] if quoted => return Err(self.problem(self.at, msg!("syntax-escape"))),
-            [0xef, ..] if self.rest().starts_with(NOT_UTF8.as_bytes()) => {
-                return Err(self.problem(self.at, msg!("syntax-not-utf8")));
-            }
-            [0xef, ..] => self.at += 3,
-            _ => self.at += 1,
-        }
+        self.stack.last_mut().map_or(&mut self.chain, |outer| &mut outer.chain).enclose(&frame.chain);
         Ok(())
-    }
-
-    /// Blames the bracket whose closer is missing. That may have taken the closer of the one around it,
-    /// which shows in the indentation.
-    fn unclosed(&self) -> Problem {
-        let Some(frame) = self.stack.last() else { return self.problem(0, msg!("syntax-no-value")) };
-        let indent = |at: usize| {
-            self.text[self.text[..at].rfind('\n').map_or(0, |end| end + 1)..]
-                .bytes()
-                .take_while(|byte| b" \t".contains(byte))
-                .count()
-        };
-        let open = match frame.group {
-            Group::Heredoc { marker_start, marker_end } => {
-                return self.problem(
-                    frame.open,
-                    msg!("syntax-unclosed", opener = "<<", closer = &self.text[marker_start..marker_end]),
-                );
-            }
-            Group::Quote => {
-                let line = self.text[frame.open..].lines().next().unwrap_or_default();
-                return match line.find(['“', '”']) {
-                    Some(offset) => self.problem(frame.open + offset, msg!("syntax-curly-quote")),
-                    None => self.problem(frame.open, msg!("syntax-unclosed-string")),
-                };
-            }
-            _ => {
-                let mut pairs = self.closed_on_own_line.iter().filter(|(open, _)| *open > frame.open).take(10_000);
-                pairs
-                    .find(|(open, close)| {
-                        self.text.as_bytes()[*close] == frame.closer && indent(*close) < indent(*open)
-                    })
-                    .map_or(frame.open, |(open, _)| *open)
-            }
-        };
-        let opener = &self.text[open..open + if self.text[open..].starts_with(['$', '%']) { 2 } else { 1 }];
-        self.problem(open, msg!("syntax-unclosed", opener = opener, closer = &char::from(frame.closer)))
     }
 }
 
@@ -406,22 +319,4 @@ fn starts_loop(inside: &str) -> bool {
 
 fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.')
-}
-
-/// What to say about a character that has no place outside strings and comments.
-fn stray(character: char) -> Option<Message> {
-    let code = || format!("U+{:04X}", u32::from(character));
-    match character {
-        '\u{3000}' => Some(msg!("syntax-wide-space")),
-        '“' | '”' | '‘' | '’' | '„' => Some(msg!("syntax-curly-quote")),
-        '\'' | '`' => Some(msg!("syntax-single-quote")),
-        '\u{ffff}' => Some(msg!("syntax-not-utf8")),
-        '\u{a0}' | '\u{2000}'..='\u{200b}' | '\u{feff}' => Some(msg!("syntax-invisible", code = code())),
-        '\u{ff01}'..='\u{ff5e}' if !character.is_alphanumeric() && character != '＿' => {
-            Some(msg!("syntax-wide-character", character = &character))
-        }
-        ';' | '@' | '^' | '\\' | '$' => Some(msg!("syntax-character", character = &character)),
-        _ if character.is_control() => Some(msg!("syntax-invisible", code = code())),
-        _ => None,
-    }
 }
