@@ -100,8 +100,9 @@ fn elements<'a>(
 pub fn common_type(values: &[&Value]) -> Option<Type> {
     let values: Vec<&Value> = values.iter().copied().filter(|value| !value.is_null() && !value.is_opaque()).collect();
     let all = |test: &dyn Fn(&Value) -> bool| values.iter().all(|value| test(value));
-    let of_members =
-        || common_type(&values.iter().flat_map(|value| value.children()).collect::<Vec<_>>()).map(Box::new);
+    let of_members = |values: &[&Value]| {
+        common_type(&values.iter().flat_map(|value| value.children()).collect::<Vec<_>>()).map(Box::new)
+    };
     match values.first() {
         None => Some(Type::Any),
         Some(Value::Sequence(_, first))
@@ -115,10 +116,21 @@ pub fn common_type(values: &[&Value]) -> Option<Type> {
             (0..first.len()).map(column).collect::<Option<_>>().map(Type::Tuple)
         }
         Some(Value::Sequence(..)) if all(&|value| value.items().is_some()) => {
-            let is = |kind: SequenceKind| {
-                values.iter().any(|value| matches!(value, Value::Sequence(own, _) if *own == kind))
+            let of_kind = |kind: SequenceKind| -> Vec<&Value> {
+                values
+                    .iter()
+                    .copied()
+                    .filter(|value| matches!(value, Value::Sequence(own, _) if *own == kind))
+                    .collect()
             };
-            of_members().map(if is(SequenceKind::Set) && !is(SequenceKind::List) { Type::Set } else { Type::List })
+            let (members, sets, lists) =
+                (of_members(&values)?, of_kind(SequenceKind::Set), of_kind(SequenceKind::List));
+            // Beside a set, members are not weighed: the lists' own type wins, or else that of the sets.
+            match (sets.is_empty(), lists.is_empty()) {
+                (true, _) => Some(Type::List(members)),
+                (false, false) => of_members(&lists).map(Type::List),
+                (false, true) => of_members(&sets).map(Type::Set),
+            }
         }
         Some(Value::Mapping(_, first))
             if all(
@@ -132,7 +144,7 @@ pub fn common_type(values: &[&Value]) -> Option<Type> {
                 .collect::<Option<BTreeMap<_, _>>>()
                 .map(Type::Object)
         }
-        Some(Value::Mapping(..)) if all(&|value| value.entries().is_some()) => of_members().map(Type::Map),
+        Some(Value::Mapping(..)) if all(&|value| value.entries().is_some()) => of_members(&values).map(Type::Map),
         _ if all(&|value| matches!(value, Value::Number(_))) => Some(Type::Number),
         _ if all(&|value| matches!(value, Value::Bool(_))) => Some(Type::Bool),
         _ if all(&|value| value.items().is_none() && value.entries().is_none())

@@ -106,7 +106,7 @@ fn answers(expressions: &[String]) -> Vec<(Option<Json>, Json)> {
     let analysis = fixture.analyse();
     let ours = expressions.iter().map(|text| {
         let budget = Budget::default();
-        let expr = parse_expression(&Source::new("", text)).unwrap();
+        let expr = parse_expression(&Source::new("", text)).expect(text);
         match eval::evaluate(&expr, &ModuleScope::new(analysis.root.module(), Vec::new(), &budget), &budget) {
             Ok(value) => value.is_known().then(|| json!([as_json(&value)])),
             Err(_) => Some(json!("fails")),

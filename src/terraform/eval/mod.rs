@@ -195,7 +195,7 @@ impl<'a> Evaluator<'a> {
         let Ok(other) = self.eval(other) else { return Ok(value) };
         let (value, other) = (self.budget.afford(value), self.budget.afford(other));
         match common_type(&[&value, &other]) {
-            Some(kind) => Ok(convert(&value, &kind).unwrap_or(Value::Unknown)),
+            Some(kind) => convert(&value, &kind).map_err(failure(taken)),
             // Two collections of a kind may share a type that hangs on what a value does not show.
             None if discriminant(&value) == discriminant(&other) => Ok(Value::Unknown),
             None => Err(failure(taken)(msg!("eval-branch-types"))),

@@ -2,6 +2,7 @@
 //! and the tree is built here.
 
 use std::iter::Peekable;
+use std::mem::take;
 use std::ops::Range;
 
 use super::patch::{CHAIN, Patches};
@@ -18,6 +19,8 @@ pub struct Chain {
     signs: Vec<(Range<usize>, bool)>,
     /// How many `?` wait for their `:`.
     questions: usize,
+    /// A sign stands where it cannot, so the run is left as it is, for the parser to refuse.
+    has_slip: bool,
     /// The `depth` of the deepest brackets among that expression's operands.
     inner_depth: usize,
     /// How deep the operators of the finished expressions can nest, those of inner brackets included.
@@ -35,6 +38,7 @@ impl Chain {
             "?" => self.questions += 1,
             _ => {}
         }
+        self.has_slip |= &text[sign.clone()] != "-" && is_unary != (&text[sign.clone()] == "!");
         self.signs.push((sign, is_unary));
         true
     }
@@ -45,8 +49,9 @@ impl Chain {
 
     /// Ends an expression, and says how many signs were patched. The error is the offset of one that is past the limit.
     pub fn end(&mut self, text: &str, patches: &mut Patches) -> Result<usize, usize> {
-        let (count, is_whole) = (self.signs.len(), std::mem::take(&mut self.questions) == 0);
-        self.depth = self.depth.max(std::mem::take(&mut self.inner_depth) + count);
+        let count = self.signs.len();
+        let is_whole = (take(&mut self.questions), take(&mut self.has_slip)) == (0, false);
+        self.depth = self.depth.max(take(&mut self.inner_depth) + count);
         self.height = self.height.max(count.min(SHORT));
         if let Some((first, _)) = self.signs.first().filter(|_| self.depth > limits::OPERATORS) {
             return Err(first.start);
@@ -55,7 +60,8 @@ impl Chain {
         if is_patched {
             patches.replace_each(self.signs.iter().enumerate().map(|(index, (sign, is_unary))| {
                 // With a stand-in before each unary sign, operands and signs take turns.
-                let (operand, mark) = if *is_unary { (" null", "u") } else { ("", "") };
+                let stand_in = if sign.start == 0 { "null" } else { " null" };
+                let (operand, mark) = if *is_unary { (stand_in, "u") } else { ("", "") };
                 let before = if index == 0 { format!(" || {CHAIN}(") } else { ", ".to_owned() };
                 let after = if index + 1 == count { ") || " } else { ", " };
                 (sign.clone(), format!("{operand}{before}\"{mark}{}\"{after}", &text[sign.clone()]))
