@@ -12,11 +12,13 @@ use crate::terraform::eval::Budget;
 use crate::terraform::module::Call;
 use crate::terraform::types::Type;
 use crate::terraform::value::{SequenceKind, Value};
+use crate::text::Message;
 
 /// Instances of one call past this many are not checked.
 const INSTANCES: usize = 1000;
 
-/// The engine checks each call twice: once whatever its count, with no root variable known, and once per instance.
+/// The engine checks each call twice: once whatever its count, with no variable known but the one that it
+/// checks, and once per instance.
 #[derive(Clone, Copy, PartialEq)]
 enum Pass {
     Constants,
@@ -81,13 +83,25 @@ impl<'a> Walk<'a> {
                     return;
                 }
                 scope.enter_instance(key, value);
-                let (inner, causes) = scope.call(call, child);
-                for (input, cause) in causes.into_iter().enumerate() {
-                    let verdict =
-                        cause.map_or_else(|| inner.validate(input), |cause| Verdict::Invalid { cause, rule: None });
-                    self.note(index, call, &inner, input, verdict);
-                }
+                let (mut inner, causes) = scope.call(call, child);
+                self.check_inputs(index, call, &mut inner, causes);
                 self.calls_of(index, &inner);
+            }
+        }
+    }
+
+    fn check_inputs(&mut self, node: usize, call: &Call, inner: &mut ModuleScope, causes: Vec<Option<Message>>) {
+        let hide = |traced: &mut Traced| std::mem::replace(&mut traced.value, Value::Unknown);
+        let is_blind = self.pass == Pass::Constants;
+        let mut hidden = inner.values.iter_mut().filter(|_| is_blind).map(hide).collect::<Vec<_>>().into_iter();
+        for (input, cause) in causes.into_iter().enumerate() {
+            if let Some(own) = hidden.next() {
+                inner.values[input].value = own;
+            }
+            let verdict = cause.map_or_else(|| inner.validate(input), |cause| Verdict::Invalid { cause, rule: None });
+            self.note(node, call, inner, input, verdict);
+            if is_blind {
+                hide(&mut inner.values[input]);
             }
         }
     }
@@ -130,10 +144,10 @@ fn instances(scope: &ModuleScope, call: &Call) -> Vec<(Traced, Value)> {
             .take(INSTANCES)
             .map(|index| (index.into(), Value::Unknown))
             .collect(),
-        Ok(Value::Sequence(SequenceKind::Set, keys)) => {
+        Ok(Value::Sequence(SequenceKind::Set, keys, _)) => {
             keys.iter().take(INSTANCES).map(|key| (key.clone(), key.clone())).collect()
         }
-        Ok(Value::Mapping(_, entries)) => {
+        Ok(Value::Mapping(_, entries, _)) => {
             entries.iter().take(INSTANCES).map(|(key, value)| (Value::String(key.clone()), value.clone())).collect()
         }
         Ok(Value::Bool(true)) => vec![(Value::Unknown, Value::Unknown)],
