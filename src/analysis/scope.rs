@@ -119,7 +119,7 @@ impl<'a> ModuleScope<'a> {
                     }
                     _ => msg!("value-fails-rule"),
                 },
-                Ok(Value::Null) => msg!("value-breaks-rule", cause = msg!("eval-null")),
+                Ok(Value::Null(_)) => msg!("value-breaks-rule", cause = msg!("eval-null")),
                 Ok(_) => {
                     verdict = Verdict::Unknown;
                     continue;

@@ -1,9 +1,8 @@
 //! Converts values to types, and finds the one type that several values share.
 
-use std::collections::BTreeMap;
-
 use super::number::{Number, NumberError};
-use super::types::{Field, Type};
+use super::types::Type;
+use super::unify::{recast, unify};
 use super::value::{Entries, MappingKind, SequenceKind, Value};
 use crate::msg;
 use crate::text::Message;
@@ -23,12 +22,25 @@ enum Any {
 
 fn fit(value: &Value, target: &Type, any: Any) -> Result<Value, Message> {
     let mismatch = || msg!("convert-mismatch", wanted = target, found = value.kind_name());
+    let collect = |element: &Type, build: &dyn Fn(Vec<Value>) -> Value| {
+        let Some(members) = elements(value.children(), element, any)? else { return Ok(Value::Unknown) };
+        // In a list or set, a bare `null` shares a type with strings, numbers and bools only.
+        let is_nested = |member: &Value| member.items().is_some() || member.entries().is_some();
+        let is_loose = any == Any::Unifies && *element == Type::Any && value.items().is_some();
+        if is_loose && value.children().any(|member| *member == Value::NULL) && members.iter().any(is_nested) {
+            return Err(msg!("convert-no-common-type"));
+        }
+        let own = if members.is_empty() { value.element_type() } else { Type::Any };
+        Ok(build(members).holding(recast(&own, element).ok_or_else(mismatch)?))
+    };
     match (value, target) {
         (_, Type::Any)
-        | (Value::Null, _)
         | (Value::String(_), Type::String)
         | (Value::Number(_), Type::Number)
         | (Value::Bool(_), Type::Bool) => Ok(value.clone()),
+        (Value::Null(own), _) => {
+            recast(own, target).map(Value::Null).ok_or_else(|| msg!("convert-mismatch", wanted = target, found = own))
+        }
         _ if value.is_opaque() => Ok(Value::Unknown),
         (_, Type::String) => value.text().map(Value::String).ok_or_else(mismatch),
         (Value::String(text), Type::Number) => match Number::parse(text) {
@@ -41,36 +53,30 @@ fn fit(value: &Value, target: &Type, any: Any) -> Result<Value, Message> {
             "false" | "0" => Ok(Value::Bool(false)),
             _ => Err(msg!("convert-not-bool")),
         },
-        (Value::Sequence(_, items), Type::List(element)) => {
-            Ok(elements(items.iter(), element, any)?.map_or(Value::Unknown, Value::list))
-        }
-        (Value::Sequence(_, items), Type::Set(element)) => {
-            Ok(elements(items.iter(), element, any)?.map_or(Value::Unknown, Value::set))
-        }
-        (Value::Sequence(_, items), Type::Tuple(kinds)) if items.len() != kinds.len() => {
+        (Value::Sequence(..), Type::List(element)) => collect(element, &Value::list),
+        (Value::Sequence(..), Type::Set(element)) => collect(element, &Value::set),
+        (Value::Sequence(SequenceKind::Tuple, items, _), Type::Tuple(kinds)) if items.len() != kinds.len() => {
             Err(msg!("convert-tuple-length", wanted = kinds.len(), found = items.len()))
         }
-        (Value::Sequence(_, items), Type::Tuple(kinds)) => items
+        (Value::Sequence(SequenceKind::Tuple, items, _), Type::Tuple(kinds)) => items
             .iter()
-            .zip(kinds)
+            .zip(kinds.iter())
             .map(|(item, kind)| fit(item, kind, any))
             .collect::<Result<Vec<_>, _>>()
             .map(Value::tuple),
-        (Value::Mapping(_, entries), Type::Map(element)) => {
-            let values = elements(entries.values(), element, any)?;
-            Ok(values
-                .map_or(Value::Unknown, |values| Value::mapping(MappingKind::Map, entries.keys().cloned().zip(values))))
+        (Value::Mapping(_, entries, _), Type::Map(element)) => {
+            collect(element, &|values| Value::mapping(MappingKind::Map, entries.keys().cloned().zip(values)))
         }
-        (Value::Mapping(_, entries), Type::Object(fields)) => {
+        (Value::Mapping(_, entries, _), Type::Object(fields)) => {
             let attributes = fields.iter().map(|(name, field)| match entries.get(name) {
                 Some(given) => match fit(given, &field.kind, any) {
                     Ok(converted) => Ok((name.clone(), converted)),
                     Err(cause) => Err(msg!("convert-in-attribute", name = name, cause = cause)),
                 },
-                None if field.optional => Ok((name.clone(), Value::Null)),
+                None if field.optional => Ok((name.clone(), Value::Null(field.kind.clone()))),
                 None => Err(msg!("convert-missing-attribute", name = name)),
             });
-            Ok(Value::Mapping(MappingKind::Object, attributes.collect::<Result<Entries, _>>()?.into()))
+            attributes.collect::<Result<Entries, _>>().map(Value::object)
         }
         _ => Err(mismatch()),
     }
@@ -92,66 +98,11 @@ fn elements<'a>(
     if !items.iter().all(Value::is_known) {
         return Ok(None);
     }
-    let common = common_type(&items.iter().collect::<Vec<_>>()).ok_or_else(|| msg!("convert-no-common-type"))?;
+    let common = common_type(&items).ok_or_else(|| msg!("convert-no-common-type"))?;
     items.iter().map(|item| fit(item, &common, Any::IsSettled)).collect::<Result<_, _>>().map(Some)
 }
 
-/// The type that all the values convert to. Null and unknown values fit any type.
-pub fn common_type(values: &[&Value]) -> Option<Type> {
-    let values: Vec<&Value> = values.iter().copied().filter(|value| !value.is_null() && !value.is_opaque()).collect();
-    let all = |test: &dyn Fn(&Value) -> bool| values.iter().all(|value| test(value));
-    let of_members = |values: &[&Value]| {
-        common_type(&values.iter().flat_map(|value| value.children()).collect::<Vec<_>>()).map(Box::new)
-    };
-    match values.first() {
-        None => Some(Type::Any),
-        Some(Value::Sequence(_, first))
-            if all(
-                &|value| matches!(value, Value::Sequence(SequenceKind::Tuple, items) if items.len() == first.len()),
-            ) =>
-        {
-            let column = |index: usize| {
-                common_type(&values.iter().filter_map(|value| value.items()?.get(index)).collect::<Vec<_>>())
-            };
-            (0..first.len()).map(column).collect::<Option<_>>().map(Type::Tuple)
-        }
-        Some(Value::Sequence(..)) if all(&|value| value.items().is_some()) => {
-            let of_kind = |kind: SequenceKind| -> Vec<&Value> {
-                values
-                    .iter()
-                    .copied()
-                    .filter(|value| matches!(value, Value::Sequence(own, _) if *own == kind))
-                    .collect()
-            };
-            let (members, sets, lists) =
-                (of_members(&values)?, of_kind(SequenceKind::Set), of_kind(SequenceKind::List));
-            // Beside a set, members are not weighed: the lists' own type wins, or else that of the sets.
-            match (sets.is_empty(), lists.is_empty()) {
-                (true, _) => Some(Type::List(members)),
-                (false, false) => of_members(&lists).map(Type::List),
-                (false, true) => of_members(&sets).map(Type::Set),
-            }
-        }
-        Some(Value::Mapping(_, first))
-            if all(
-                &|value| matches!(value, Value::Mapping(MappingKind::Object, entries) if entries.keys().eq(first.keys())),
-            ) =>
-        {
-            let column = |key: &str| common_type(&values.iter().filter_map(|value| value.get(key)).collect::<Vec<_>>());
-            first
-                .keys()
-                .map(|key| Some((key.clone(), Field::required(column(key)?))))
-                .collect::<Option<BTreeMap<_, _>>>()
-                .map(Type::Object)
-        }
-        Some(Value::Mapping(..)) if all(&|value| value.entries().is_some()) => of_members(&values).map(Type::Map),
-        _ if all(&|value| matches!(value, Value::Number(_))) => Some(Type::Number),
-        _ if all(&|value| matches!(value, Value::Bool(_))) => Some(Type::Bool),
-        _ if all(&|value| value.items().is_none() && value.entries().is_none())
-            && !all(&|value| value.as_str().is_none()) =>
-        {
-            Some(Type::String)
-        }
-        _ => None,
-    }
+/// The type that all the values convert to.
+pub fn common_type<'a>(values: impl IntoIterator<Item = &'a Value>) -> Option<Type> {
+    unify(&values.into_iter().map(Value::type_of).collect::<Vec<_>>())
 }

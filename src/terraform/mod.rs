@@ -21,5 +21,6 @@ pub mod state;
 pub mod syntax;
 pub mod tfvars;
 pub mod types;
+pub mod unify;
 pub mod value;
 pub mod version;

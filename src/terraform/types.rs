@@ -5,10 +5,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::convert::convert;
-use super::eval;
 use super::source::Span;
 use super::syntax::{Expr, ExprKind};
-use super::value::{Entries, MappingKind, SequenceKind, Value};
+use super::value::{Entries, SequenceKind, Value};
+use super::{eval, limits};
 use crate::msg;
 use crate::text::Message;
 
@@ -19,14 +19,14 @@ pub enum Type {
     String,
     Number,
     Bool,
-    List(Box<Type>),
-    Set(Box<Type>),
-    Map(Box<Type>),
-    Tuple(Vec<Type>),
-    Object(BTreeMap<Arc<str>, Field>),
+    List(Arc<Type>),
+    Set(Arc<Type>),
+    Map(Arc<Type>),
+    Tuple(Arc<Vec<Type>>),
+    Object(Arc<BTreeMap<Arc<str>, Field>>),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Field {
     pub kind: Type,
     pub optional: bool,
@@ -34,6 +34,13 @@ pub struct Field {
 }
 
 type Parsed<T> = Result<T, (Span, Message)>;
+
+/// `optional()` steers a conversion, and is no part of the type that a value has afterwards.
+impl PartialEq for Field {
+    fn eq(&self, other: &Field) -> bool {
+        self.kind == other.kind
+    }
+}
 
 impl Field {
     pub fn required(kind: Type) -> Field {
@@ -58,8 +65,8 @@ impl Type {
     /// A variable's `type`, where `list` and `map` may also stand alone.
     pub fn of_variable(expr: &Expr) -> Parsed<Type> {
         match &expr.kind {
-            ExprKind::Name(name) if name == "list" => Ok(Type::List(Box::default())),
-            ExprKind::Name(name) if name == "map" => Ok(Type::Map(Box::default())),
+            ExprKind::Name(name) if name == "list" => Ok(Type::List(Arc::default())),
+            ExprKind::Name(name) if name == "map" => Ok(Type::Map(Arc::default())),
             ExprKind::Literal(Value::String(_)) => Err((expr.span, msg!("type-quoted"))),
             _ => Type::parse(expr),
         }
@@ -73,14 +80,16 @@ impl Type {
         }
         let Some((name, [argument])) = expr.as_call() else { return Err(invalid()) };
         match (name, &argument.kind) {
-            ("list", _) => Ok(Type::List(Box::new(Type::parse(argument)?))),
-            ("set", _) => Ok(Type::Set(Box::new(Type::parse(argument)?))),
-            ("map", _) => Ok(Type::Map(Box::new(Type::parse(argument)?))),
-            ("tuple", ExprKind::Tuple(items)) => items.iter().map(Type::parse).collect::<Parsed<_>>().map(Type::Tuple),
+            ("list", _) => Ok(Type::List(Arc::new(Type::parse(argument)?))),
+            ("set", _) => Ok(Type::Set(Arc::new(Type::parse(argument)?))),
+            ("map", _) => Ok(Type::Map(Arc::new(Type::parse(argument)?))),
+            ("tuple", ExprKind::Tuple(items)) => {
+                items.iter().map(Type::parse).collect::<Parsed<_>>().map(Arc::new).map(Type::Tuple)
+            }
             ("object", ExprKind::Object(items)) => {
                 let field =
                     |(key, value): &(Expr, Expr)| Ok((key.as_str().ok_or_else(invalid)?.into(), Field::parse(value)?));
-                items.iter().map(field).collect::<Parsed<_>>().map(Type::Object)
+                items.iter().map(field).collect::<Parsed<_>>().map(Arc::new).map(Type::Object)
             }
             _ => Err(invalid()),
         }
@@ -108,13 +117,42 @@ impl Type {
         if let Type::List(element) | Type::Set(element) | Type::Map(element) = self { Some(element) } else { None }
     }
 
+    pub fn is_sequence(&self) -> bool {
+        matches!(self, Type::List(_) | Type::Set(_) | Type::Tuple(_))
+    }
+
+    pub fn is_mapping(&self) -> bool {
+        matches!(self, Type::Map(_) | Type::Object(_))
+    }
+
+    pub fn items(&self) -> Option<&[Type]> {
+        if let Type::Tuple(items) = self { Some(items) } else { None }
+    }
+
+    fn fields(&self) -> Option<&BTreeMap<Arc<str>, Field>> {
+        if let Type::Object(fields) = self { Some(fields) } else { None }
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&Type> {
+        Some(&self.fields()?.get(name)?.kind)
+    }
+
+    /// The types directly inside this one.
+    pub fn members(&self) -> impl Iterator<Item = &Type> {
+        let fields = self.fields().into_iter().flat_map(BTreeMap::values).map(|field| &field.kind);
+        self.element().into_iter().chain(self.items().into_iter().flatten()).chain(fields)
+    }
+
     pub fn has_any(&self) -> bool {
-        match self {
-            Type::Any => true,
-            Type::Tuple(items) => items.iter().any(Type::has_any),
-            Type::Object(fields) => fields.values().any(|field| field.kind.has_any()),
-            _ => self.element().is_some_and(Type::has_any),
-        }
+        *self == Type::Any || self.members().any(Type::has_any)
+    }
+
+    /// As [`Value::weigh`]. The type of a null can double at each step while the value stays small.
+    pub(super) fn weigh(&self, allowance: &mut usize, depth: usize) -> Option<()> {
+        self.members().try_for_each(|member| {
+            *allowance = allowance.saturating_sub(1);
+            (*allowance > 0 && depth <= limits::NESTING).then(|| member.weigh(allowance, depth + 1))?
+        })
     }
 
     /// Fills in `optional()` defaults from the outside in. An object that is null stays null.
@@ -129,10 +167,10 @@ impl Type {
     /// `None` when it would add more than the allowance.
     fn fill(&self, value: &Value, allowance: &mut usize) -> Option<Value> {
         Some(match (self, value) {
-            (Type::Object(fields), Value::Mapping(_, given)) => {
+            (Type::Object(fields), Value::Mapping(_, given, _)) => {
                 *allowance = allowance.checked_sub(fields.len().saturating_sub(given.len()))?;
                 let mut entries = Entries::clone(given);
-                for (name, field) in fields {
+                for (name, field) in fields.iter() {
                     let chosen = match (given.get(name).filter(|value| !value.is_null()), &field.default) {
                         (Some(own), _) => own,
                         (None, Some(default)) => default.weigh(allowance, 0).map(|()| default)?,
@@ -140,18 +178,19 @@ impl Type {
                     };
                     entries.insert(name.clone(), field.kind.fill(chosen, allowance)?);
                 }
-                Value::Mapping(MappingKind::Object, entries.into())
+                Value::object(entries)
             }
-            (Type::Map(element), Value::Mapping(kind, given)) => {
+            (Type::Map(element), Value::Mapping(kind, given, vacant)) => {
                 let filled = given.iter().map(|(key, item)| Some((key.clone(), element.fill(item, allowance)?)));
-                Value::Mapping(*kind, filled.collect::<Option<Entries>>()?.into())
+                Value::Mapping(*kind, filled.collect::<Option<Entries>>()?.into(), vacant.clone())
             }
-            (Type::List(element) | Type::Set(element), Value::Sequence(kind, items)) => {
-                Value::Sequence(*kind, items.iter().map(|item| element.fill(item, allowance)).collect::<Option<_>>()?)
+            (Type::List(element) | Type::Set(element), Value::Sequence(kind, items, vacant)) => {
+                let filled = items.iter().map(|item| element.fill(item, allowance));
+                Value::Sequence(*kind, filled.collect::<Option<_>>()?, vacant.clone())
             }
-            (Type::Tuple(kinds), Value::Sequence(SequenceKind::Tuple, items)) if kinds.len() == items.len() => {
+            (Type::Tuple(kinds), Value::Sequence(SequenceKind::Tuple, items, _)) if kinds.len() == items.len() => {
                 let filled = kinds.iter().zip(items.iter()).map(|(kind, item)| kind.fill(item, allowance));
-                Value::Sequence(SequenceKind::Tuple, filled.collect::<Option<_>>()?)
+                Value::tuple(filled.collect::<Option<Vec<_>>>()?)
             }
             _ => value.clone(),
         })

@@ -30,7 +30,13 @@ const VALUES: &[&str] = &[
     "{}", "{ a = 1 }", "{ a = \"1\", b = true }", "{ a = null }", "{ a = [1], b = [] }",
 ];
 
-const COLLECTIONS: &[&str] = &["tolist([\"a\", \"b\"])", "toset([2, 1])", "tomap({ a = 1 })", "tolist([1])"];
+/// What no literal gives: lists, sets and maps, and nulls and empty collections that have a type.
+#[rustfmt::skip]
+const TYPED: &[&str] = &[
+    "tolist([\"a\", \"b\"])", "toset([2, 1])", "tomap({ a = 1 })", "tolist([1])", "toset([])", "tostring(null)",
+    "tonumber(null)", "compact([])", "setsubtract([1], [1])", "(true ? {} : tomap({ a = \"b\" }))",
+    "(true ? null : range(0))", "(true ? null : tomap({ a = 1 }))",
+];
 
 const TYPES: &[&str] = &[
     "string",
@@ -122,9 +128,7 @@ fn answers(expressions: &[String]) -> Vec<(Option<Json>, Json)> {
 #[track_caller]
 fn assert_agree(expressions: &[String], is_generated: bool) {
     let differences = expressions.iter().zip(answers(expressions)).filter_map(|(text, (ours, theirs))| {
-        // tflab keeps no type for null, so it misses this failure.
-        let may_miss = is_generated && text.starts_with("coalescelist") && text.contains("null");
-        let agrees = ours.as_ref().map_or(is_generated, |ours| *ours == theirs || may_miss && theirs == "fails");
+        let agrees = ours.as_ref().map_or(is_generated, |ours| *ours == theirs);
         (!agrees).then(|| format!("{text}: {} here, {theirs} in the engine\n", ours.unwrap_or(json!("unknown"))))
     });
     let differences: String = differences.collect();
@@ -139,7 +143,7 @@ fn expressions_give_the_engines_answer() {
 
 #[test]
 fn any_call_or_operation_is_unknown_or_as_in_the_engine() {
-    let value = || select([VALUES, COLLECTIONS].concat());
+    let value = || select([VALUES, TYPED].concat());
     // The engine's marks for sensitive values would end up in the output.
     let functions: Vec<&str> = FUNCTIONS.iter().copied().filter(|name| !name.ends_with("sensitive")).collect();
     let call =
@@ -147,7 +151,9 @@ fn any_call_or_operation_is_unknown_or_as_in_the_engine() {
     let forms =
         &["A + B", "A % B", "A < B", "A == B", "A || B", "A && B", "true ? A : B", "(A)[B]", "\"${A}${B}\""][..];
     let operation = (select(forms), value(), value()).prop_map(|(form, a, b)| form.replace('B', b).replace('A', a));
-    assert_agree(&cases(3000, prop_oneof![6 => call, 1 => operation]), true);
+    // Beside another value in a list, a result shows its type.
+    let beside = (call.clone(), value()).prop_map(|(call, other)| format!("tolist([{call}, {other}])"));
+    assert_agree(&cases(6000, prop_oneof![5 => call, 2 => operation, 1 => beside]), true);
 }
 
 #[test]
@@ -197,6 +203,37 @@ fn variables_get_the_engines_values() {
         let ours = analysis.variables.declared[0].value.as_ref().filter(|_| !is_refused(&analysis)).map(as_json);
         let theirs = applied(&fixture, "var.a");
         assert_eq!(ours.as_ref(), theirs.as_ref().ok(), "{text}{theirs:?}{}", summary(&analysis));
+    }
+}
+
+#[test]
+fn a_call_with_no_instance_is_refused_for_constants_only() {
+    let rule = |test: &str| format!("validation {{\ncondition = {test}\nerror_message = \"No.\"\n}}");
+    let (short, shorter_than_other) = (rule("length(var.a) < 2"), rule("length(var.a) < var.other"));
+    let cases = [
+        ("a = \"abc\"", short.as_str(), true),
+        ("a = local.constant", &short, true),
+        ("a = var.outer", &short, false),
+        ("", &format!("default = \"abc\"\n{short}"), true),
+        ("a = \"abc\"", &shorter_than_other, false),
+        ("a = \"abc\"", "type = number", true),
+        ("a = var.outer", "type = number", false),
+    ];
+    for (input, declaration, refused) in cases {
+        let text = format!(
+            "module \"outer\" {{ source = \"./outer\" }}
+#- outer/main.tf
+variable \"outer\" {{ default = \"abc\" }}
+locals {{ constant = \"abc\" }}
+module \"inner\" {{\nsource = \"../inner\"\ncount = 0\n{input}\n}}
+#- inner/main.tf
+variable \"other\" {{ default = 1 }}
+variable \"a\" {{\n{declaration}\n}}"
+        );
+        let fixture = fixture(&text);
+        assert!(tofu(&fixture, &["init"]).status.success(), "{text}");
+        let theirs = !tofu(&fixture, &["plan"]).status.success();
+        assert_eq!((is_refused(&fixture.analyse()), theirs), (refused, refused), "{text}");
     }
 }
 

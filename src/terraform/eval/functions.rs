@@ -63,7 +63,7 @@ pub(super) fn call(name: &str, arguments: &[Value], budget: &Budget) -> Result<V
 /// The value as a given type, neither null nor unknown.
 pub(super) fn typed(value: &Value, kind: &Type) -> Outcome {
     match convert(value, kind)? {
-        Value::Null => Err(msg!("eval-null").into()),
+        Value::Null(_) => Err(msg!("eval-null").into()),
         converted if converted.is_opaque() => Err(Stop::Unknown),
         converted => Ok(converted),
     }
@@ -97,7 +97,7 @@ pub(super) fn known(value: &Value) -> Outcome<&Value> {
 
 fn scalars(name: &str, arguments: &[Value], _: &Budget) -> Outcome {
     let numbers = || arguments.iter().map(number).collect::<Outcome<Vec<Number>>>();
-    let any = Box::default;
+    let any = Arc::default;
     Ok(match (name, arguments) {
         ("tostring", [value]) => convert(value, &Type::String)?,
         ("tonumber", [value]) => convert(value, &Type::Number)?,

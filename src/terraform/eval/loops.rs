@@ -15,13 +15,13 @@ impl<'a> Evaluator<'a> {
     fn repeat(&mut self, over: &'a Loop, mut body: impl FnMut(&mut Self) -> Progress) -> Progress {
         let pairs: Vec<(Value, Value)> = match self.eval(&over.collection)? {
             collection if collection.is_opaque() => return Ok(None),
-            Value::Sequence(SequenceKind::Set, items) => {
+            Value::Sequence(SequenceKind::Set, items, _) => {
                 items.iter().map(|item| (item.clone(), item.clone())).collect()
             }
-            Value::Sequence(_, items) => {
+            Value::Sequence(_, items, _) => {
                 items.iter().enumerate().map(|(index, item)| (index.into(), item.clone())).collect()
             }
-            Value::Mapping(_, entries) => {
+            Value::Mapping(_, entries, _) => {
                 entries.iter().map(|(key, item)| (Value::String(key.clone()), item.clone())).collect()
             }
             other => return Err(failure(&over.collection)(msg!("eval-not-iterable", found = other.kind_name()))),

@@ -8,14 +8,14 @@ mod operators;
 mod strings;
 
 use std::cell::Cell;
-use std::mem::discriminant;
 
 pub use functions::FUNCTIONS;
 
-use super::convert::{common_type, convert};
+use super::convert::convert;
 use super::source::Span;
 use super::syntax::{Expr, ExprKind, Step};
 use super::types::Type;
+use super::unify::{recast, unify};
 use super::value::{Entries, MappingKind, SequenceKind, Value};
 use crate::msg;
 use crate::text::Message;
@@ -167,7 +167,7 @@ impl<'a> Evaluator<'a> {
     /// Evaluates to a value of a primitive type that is not null.
     fn primitive(&mut self, expr: &'a Expr, kind: &Type) -> Evaluated {
         match self.eval(expr)? {
-            Value::Null => Err(failure(expr)(msg!("eval-null"))),
+            Value::Null(_) => Err(failure(expr)(msg!("eval-null"))),
             value => convert(&value, kind).map_err(failure(expr)),
         }
     }
@@ -181,7 +181,7 @@ impl<'a> Evaluator<'a> {
                 _ => keys_known = false,
             }
         }
-        Ok(if keys_known { Value::Mapping(MappingKind::Object, entries.into()) } else { Value::Unknown })
+        Ok(if keys_known { Value::Mapping(MappingKind::Object, entries.into(), Type::Any) } else { Value::Unknown })
     }
 
     fn conditional(&mut self, [condition, yes, no]: &'a [Expr; 3]) -> Evaluated {
@@ -194,10 +194,12 @@ impl<'a> Evaluator<'a> {
         // The other branch lends its type: `true ? 1 : "a"` is "1".
         let Ok(other) = self.eval(other) else { return Ok(value) };
         let (value, other) = (self.budget.afford(value), self.budget.afford(other));
-        match common_type(&[&value, &other]) {
+        let kinds = [value.type_of(), other.type_of()];
+        match unify(&kinds).filter(|common| recast(&kinds[1], common).is_some()) {
+            Some(kind) if kind == kinds[0] => Ok(value),
             Some(kind) => convert(&value, &kind).map_err(failure(taken)),
-            // Two collections of a kind may share a type that hangs on what a value does not show.
-            None if discriminant(&value) == discriminant(&other) => Ok(Value::Unknown),
+            // Where a member has no type yet, the engines find one for collections that seem to have none in common.
+            None if kinds.iter().any(Type::has_any) => Ok(Value::Unknown),
             None => Err(failure(taken)(msg!("eval-branch-types"))),
         }
     }
@@ -244,15 +246,22 @@ impl<'a> Evaluator<'a> {
     fn splat(&mut self, value: Value, steps: &'a [Step], base: &Expr) -> Evaluated {
         let (kind, items) = match self.budget.afford(value) {
             Value::Unknown => return Ok(Value::Unknown),
-            Value::Null => (SequenceKind::Tuple, Vec::new()),
-            Value::Sequence(SequenceKind::Tuple, items) => (SequenceKind::Tuple, items.to_vec()),
-            Value::Sequence(_, items) => (SequenceKind::List, items.to_vec()),
+            Value::Null(kind) if kind.is_sequence() => return Err(failure(base)(msg!("eval-null"))),
+            Value::Null(_) => (SequenceKind::Tuple, Vec::new()),
+            Value::Sequence(SequenceKind::Tuple, items, _) => (SequenceKind::Tuple, items.to_vec()),
+            Value::Sequence(_, items, vacant) if items.is_empty() => {
+                let reached = steps.iter().try_fold(&vacant, |kind, step| match step {
+                    Step::Attribute(name) if *kind != Type::Any => kind.attribute(name),
+                    Step::Attribute(_) => Some(kind),
+                    _ => None,
+                });
+                return Ok(reached.map_or(Value::Unknown, |kind| Value::list([]).holding(kind.clone())));
+            }
+            Value::Sequence(_, items, _) => (SequenceKind::List, items.to_vec()),
             single => (SequenceKind::Tuple, vec![single]),
         };
-        Ok(Value::Sequence(
-            kind,
-            items.into_iter().map(|item| self.follow(item, steps, base)).collect::<Result<_, _>>()?,
-        ))
+        let reached = items.into_iter().map(|item| self.follow(item, steps, base));
+        Ok(Value::sequence(kind, reached.collect::<Result<Vec<_>, _>>()?))
     }
 
     fn call(&mut self, expr: &'a Expr, name: &str, arguments: &'a [Expr], spread: bool) -> Evaluated {
@@ -277,7 +286,7 @@ impl<'a> Evaluator<'a> {
         }
         let mut values = self.each(arguments)?;
         if spread {
-            let Some(Value::Sequence(_, items)) = values.pop() else { return Ok(Value::Unknown) };
+            let Some(Value::Sequence(_, items, _)) = values.pop() else { return Ok(Value::Unknown) };
             values.extend(items.iter().cloned());
         }
         let values: Vec<Value> = values.into_iter().map(|value| self.budget.afford(value)).collect();
@@ -288,13 +297,13 @@ impl<'a> Evaluator<'a> {
 
 fn index(collection: &Value, key: &Value) -> Result<Value, Message> {
     match (collection, key) {
-        (Value::Null, _) | (_, Value::Null) => Err(msg!("eval-null")),
+        (Value::Null(_), _) | (_, Value::Null(_)) => Err(msg!("eval-null")),
         (Value::Unknown, _) | (_, Value::Unknown) => Ok(Value::Unknown),
-        (Value::Mapping(kind, entries), _) => {
+        (Value::Mapping(kind, entries, _), _) => {
             let found = key.text().and_then(|key| entries.get(&key).cloned());
             found.or((*kind == MappingKind::Partial).then_some(Value::Unknown)).ok_or_else(|| msg!("eval-no-element"))
         }
-        (Value::Sequence(SequenceKind::List | SequenceKind::Tuple, items), _) => {
+        (Value::Sequence(SequenceKind::List | SequenceKind::Tuple, items, _), _) => {
             let Value::Number(position) = convert(key, &Type::Number)? else { return Ok(Value::Unknown) };
             position
                 .whole()

@@ -50,12 +50,12 @@ impl<'a> Evaluator<'a> {
     /// `settles` is the value that decides the result on its own: true for `||`.
     fn logic(&mut self, settles: bool, left: &'a Expr, right: &'a Expr) -> Evaluated {
         // A side that fails may be skipped, but never one of the wrong type, which is the outer error.
-        let mut truth = |side| match self.eval(side) {
+        let mut truth = |side| match self.eval(side).map(|value| convert(&value, &Type::Bool)) {
             // An engine that short-circuits takes null for false in `&&`.
-            Ok(Value::Null) if !settles && self.scope.short_circuits() => Ok(Ok(Value::Bool(false))),
-            Ok(Value::Null) => Ok(Err(failure(side)(msg!("eval-null")))),
-            Ok(value) => convert(&value, &Type::Bool).map(Ok).map_err(failure(side)),
-            failed => Ok(failed),
+            Ok(Ok(Value::Null(_))) if !settles && self.scope.short_circuits() => Ok(Ok(Value::Bool(false))),
+            Ok(Ok(Value::Null(_))) => Ok(Err(failure(side)(msg!("eval-null")))),
+            Ok(converted) => converted.map(Ok).map_err(failure(side)),
+            Err(failed) => Ok(Err(failed)),
         };
         let sides = [truth(left)?, truth(right)?];
         let any_is = |wanted: Value| sides.iter().flatten().any(|side| *side == wanted);
@@ -73,7 +73,7 @@ impl<'a> Evaluator<'a> {
 pub(super) fn equal(left: &Value, right: &Value) -> Option<bool> {
     match (left, right) {
         (Value::Unknown, _) | (_, Value::Unknown) => None,
-        (Value::Null, _) | (_, Value::Null) => Some(left == right),
+        (Value::Null(_), _) | (_, Value::Null(_)) => Some(left.is_null() == right.is_null()),
         _ => (left.is_known() && right.is_known()).then(|| left == right),
     }
 }
@@ -94,5 +94,8 @@ fn arithmetic(operator: BinaryOperator, left: &Number, right: &Number) -> Value 
         // Infinity.
         _ => return Value::Unknown,
     };
-    Number::new(result).map_or(Value::Unknown, Value::Number)
+    // A quotient is cut off after 100 digits. Rounding a little sooner lets `100 / 3 * 3` be 100 again.
+    let is_cut_off = operator != BinaryOperator::Div && result.fractional_digit_count() > 90;
+    Number::new(if is_cut_off { result.with_prec(90).normalized() } else { result })
+        .map_or(Value::Unknown, Value::Number)
 }

@@ -11,6 +11,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::Budget;
 use super::functions::{Outcome, Stop, bad_argument, items, string, whole};
 use crate::msg;
+use crate::terraform::types::Type;
 use crate::terraform::value::Value;
 
 pub(super) fn call(name: &str, arguments: &[Value], budget: &Budget) -> Outcome {
@@ -49,6 +50,7 @@ pub(super) fn call(name: &str, arguments: &[Value], budget: &Budget) -> Outcome 
             Value::list(
                 text.split(&*separator).filter(|part| !separator.is_empty() || !part.is_empty()).map(Value::from),
             )
+            .holding(Type::String)
         }
         ("join", [separator, lists @ ..]) if !lists.is_empty() => {
             let separator = string(separator)?;
@@ -74,12 +76,13 @@ pub(super) fn call(name: &str, arguments: &[Value], budget: &Budget) -> Outcome 
         ("regex" | "regexall", [pattern, text]) => {
             let text = string(text)?;
             let regex = compile(&string(pattern)?, &text, budget)?;
-            let mut matches =
-                regex.captures_iter(&text).map(|found| afford(text.len()).and_then(|()| captured(&regex, &found)));
+            let mut matches = regex
+                .captures_iter(&text)
+                .map(|found| afford(text.len()).and_then(|()| captured(&regex, Some(&found))));
             if name == "regex" {
                 matches.next().ok_or_else(|| msg!("eval-no-match"))??
             } else {
-                Value::list(matches.collect::<Outcome<Vec<_>>>()?)
+                Value::list(matches.collect::<Outcome<Vec<_>>>()?).holding(captured(&regex, None)?.type_of())
             }
         }
         ("format", [pattern, values @ ..]) => format(&string(pattern)?, values)?.into(),
@@ -95,6 +98,13 @@ fn upper(character: char) -> char {
 /// Like RE2, this engine takes linear time and has ASCII-only `\w` and `\d`. A pattern that it refuses is unknown.
 fn compile(pattern: &str, text: &Arc<str>, budget: &Budget) -> Outcome<Rc<Regex>> {
     thread_local!(static COMPILED: RefCell<HashMap<String, Option<Rc<Regex>>>> = RefCell::default());
+    // It folds the case of ASCII letters only, and takes `{2, 3}` for a repetition, which to RE2 is text.
+    let has = |opener: &str, test: fn(&str) -> bool| pattern.split(opener).skip(1).any(test);
+    let folds = has("(?", |rest| rest.split([')', ':', '<']).next().is_some_and(|flags| flags.contains('i')));
+    let is_spaced = |rest: &str| rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == ',').starts_with(' ');
+    if folds && !(pattern.is_ascii() && text.is_ascii()) || has("{", is_spaced) {
+        return Err(Stop::Unknown);
+    }
     let repeats = 1 + 16 * pattern.matches('{').count();
     budget.spend(16 + (text.len() + 8) * pattern.len() * repeats / 64).ok_or(Stop::Unknown)?;
     COMPILED.with_borrow_mut(|compiled| {
@@ -116,8 +126,10 @@ fn compile(pattern: &str, text: &Arc<str>, budget: &Budget) -> Outcome<Rc<Regex>
     })
 }
 
-fn captured(regex: &Regex, found: &Captures) -> Outcome {
-    let group = |index: usize| Value::from(found.get(index).map(|group| group.as_str()));
+fn captured(regex: &Regex, found: Option<&Captures>) -> Outcome {
+    let group = |index: usize| {
+        found.and_then(|found| found.get(index)).map_or(Value::Null(Type::String), |group| group.as_str().into())
+    };
     let names: Vec<Option<&str>> = regex.capture_names().skip(1).collect();
     match names.iter().flatten().count() {
         0 if names.is_empty() => Ok(group(0)),

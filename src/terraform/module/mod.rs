@@ -97,6 +97,11 @@ impl Module {
         self.gaps.iter().any(|gap| is_override(gap.place.path()))
     }
 
+    /// The first version constraint or provider source that does not parse.
+    pub fn bad_constraint(&self) -> Option<&Problem> {
+        self.mistakes.iter().find(|(rule, _)| *rule == Rule::Constraint).map(|(_, problem)| problem)
+    }
+
     /// The provider behind a local name, unless its requirement may be in a gap or does not parse.
     pub fn provider_named(&self, name: &str) -> Option<Provider> {
         match self.requirements.get(name) {

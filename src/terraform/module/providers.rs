@@ -134,7 +134,7 @@ impl Module {
 
     fn bound(&mut self, expr: &Expr, place: &Place, grammar: Grammar) -> Option<Bound> {
         let parsed = match eval::constant(expr) {
-            Ok(Value::Null | Value::Unknown) => return None,
+            Ok(Value::Null(_) | Value::Unknown) => return None,
             value => value.ok().and_then(|value| value.text()).ok_or_else(|| msg!("constraint-not-text")),
         };
         let bound = parsed.and_then(|text| {

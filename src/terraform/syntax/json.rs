@@ -171,7 +171,7 @@ impl<'a> Reader<'a> {
                 Self::items(raw).into_iter().map(|item| self.expr(item, strings)).collect::<Result<_, _>>()?,
             ),
             Some(b'"') => from_string(string(raw), strings, &place)?,
-            Some(b'n') => ExprKind::Literal(Value::Null),
+            Some(b'n') => ExprKind::Literal(Value::NULL),
             Some(first @ (b't' | b'f')) => ExprKind::Literal(Value::Bool(*first == b't')),
             _ => ExprKind::Literal(Number::parse(raw.get()).map_or(Value::Unknown, Value::Number)),
         };

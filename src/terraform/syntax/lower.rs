@@ -1,5 +1,6 @@
 //! Turns the parser's tree, which keeps every space and comment, into tflab's smaller one.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -14,7 +15,6 @@ use crate::terraform::number::Number;
 use crate::terraform::source::{Place, Span};
 use crate::terraform::value::Value;
 
-#[derive(Clone)]
 pub enum Lowered {
     Body(Body),
     Expression(Expr),
@@ -32,7 +32,8 @@ pub struct Lowering<'a> {
     pub text: &'a str,
     pub spans: Spans<'a>,
     pub detail: Detail,
-    pub pieces: &'a [Lowered],
+    /// Each is taken out once, by the text around it.
+    pub pieces: &'a [Cell<Option<Lowered>>],
 }
 
 impl Lowered {
@@ -56,7 +57,7 @@ impl Lowering<'_> {
     }
 
     fn piece(&self, index: &Expression) -> Option<Lowered> {
-        self.pieces.get(usize::try_from(index.as_number()?.as_u64()?).ok()?).cloned()
+        self.pieces.get(usize::try_from(index.as_number()?.as_u64()?).ok()?)?.take()
     }
 
     pub fn body(&self, owner: &str, body: &structure::Body) -> Body {
@@ -87,7 +88,7 @@ impl Lowering<'_> {
     pub fn expr(&self, expression: &Expression) -> Expr {
         let span = self.span(expression.span());
         let kind = match expression {
-            Expression::Null(_) => ExprKind::Literal(Value::Null),
+            Expression::Null(_) => ExprKind::Literal(Value::NULL),
             Expression::Bool(value) => ExprKind::Literal(Value::Bool(*value.value())),
             Expression::Number(number) => {
                 // From the text, since the parser rounds to 64 bits.

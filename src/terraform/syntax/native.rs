@@ -1,5 +1,6 @@
 //! Parses the native syntax with `hcl::edit`.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use hcl::edit::parser;
@@ -27,16 +28,16 @@ fn parse(source: &Arc<Source>, kind: PieceKind, detail: Detail) -> Result<Lowere
     let mut allowance = REPARSE_BYTES;
     for piece in scan::scan(&whole, kind)?.into_pieces(kind, source.text.len()) {
         let lowered = parse_piece(&whole, piece, detail, &done, &mut allowance)?;
-        done.push(lowered);
+        done.push(Cell::new(Some(lowered)));
     }
-    Ok(done.pop().expect("the whole text is a piece"))
+    Ok(done.pop().and_then(Cell::into_inner).expect("the whole text is a piece"))
 }
 
 fn parse_piece(
     whole: &Place,
     mut piece: Piece,
     detail: Detail,
-    done: &[Lowered],
+    done: &[Cell<Option<Lowered>>],
     allowance: &mut usize,
 ) -> Result<Lowered, Problem> {
     let text = whole.text();
