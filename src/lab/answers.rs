@@ -42,14 +42,19 @@ fn tokens(text: &str) -> Vec<String> {
     tokens
 }
 
+/// A line without its bullet or number, and without its comment.
+fn without_markup(line: &str) -> &str {
+    let line = line.split('#').next().unwrap_or_default().trim_start();
+    let after_digits = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let marks = if after_digits.len() < line.len() { [". ", ") "] } else { ["- ", "* "] };
+    marks.into_iter().find_map(|mark| after_digits.strip_prefix(mark)).unwrap_or(line)
+}
+
 impl Answers {
     pub fn parse(text: &str) -> Answers {
         let lines =
             text.split('\n').enumerate().flat_map(|(index, line)| line.split('\r').map(move |line| (index + 1, line)));
-        let rows = lines.filter(|(_, text)| !text.trim_start().starts_with('#')).map(|(line, text)| {
-            let bullet = text.trim_start().strip_prefix("- ").or(text.trim_start().strip_prefix("* "));
-            Row { line, tokens: tokens(bullet.unwrap_or(text)) }
-        });
+        let rows = lines.map(|(line, text)| Row { line, tokens: tokens(without_markup(text)) });
         Answers { rows: rows.filter(|row| !row.tokens.is_empty()).take(10_000).collect() }
     }
 
@@ -160,6 +165,7 @@ mod tests {
             "name result version\r\n\r\n~>3.8 : >=1\r\n  MINOR   OK  3.9.0  ",
             "\"minor\",\"ok\",\"3.9.0\"\r~> 3.8 = >= 1\r",
             "- minor：ｏｋ　３.９.０\n〜> 3.8;>= 1\n# note\n",
+            "1. minor ok 3.9.0  # the newest\n2) ~> 3.8 >= 1\n",
         ];
         for text in forms {
             assert_eq!(verdict(text, &expect), None, "{text}");

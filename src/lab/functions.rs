@@ -15,7 +15,7 @@ pub const NAMES: [&str; 9] =
 
 pub(super) fn call(name: &str, arguments: &[Value], evidence: &[Evidence]) -> Result<Value, Message> {
     let text = |value: &Value| value.text().ok_or_else(|| msg!("eval-bad-argument"));
-    let answers = |file: &Value| Ok::<_, Message>(Answers::parse(&text(file.get("text").unwrap_or(&Value::Null))?));
+    let answers = |file: &Value| Ok::<_, Message>(Answers::parse(&text(file.get("text").unwrap_or(&Value::NULL))?));
     Ok(match (name, arguments) {
         ("has", [map, key]) if map.get(&text(key)?).is_some() => true.into(),
         _ if arguments.iter().any(Value::is_opaque) => Value::Unknown,

@@ -210,12 +210,12 @@ fn has_plans(scope: &LabScope, check: &Check, report: &mut CheckReport, wanted: 
 
 fn judge(scope: &LabScope, check: &Check, text: &CheckText, report: &mut CheckReport) {
     let context = scope.context;
-    let target = check.at.as_deref().and_then(|at| first_that_exists(scope, at)).unwrap_or(Value::Null);
+    let target = check.at.as_deref().and_then(|at| first_that_exists(scope, at)).unwrap_or(Value::NULL);
     let built_in = target.get("problem").and_then(Value::as_str).map(str::to_owned);
     report.point_at(&target);
     let (verdict, row) = match &check.test {
         Test::Condition(condition) => (scope.evaluate(condition).unwrap_or(false.into()), None),
-        Test::Answers { file, expect } => match (scope.evaluate(file).unwrap_or(Value::Null), scope.evaluate(expect)) {
+        Test::Answers { file, expect } => match (scope.evaluate(file).unwrap_or(Value::NULL), scope.evaluate(expect)) {
             (file, _) if file.get("exists") == Some(&false.into()) => (false.into(), None),
             (file, Some(expect)) if file.is_known() && expect.is_known() => {
                 let [path, content] =
@@ -273,7 +273,11 @@ fn explain_unknown(scope: &LabScope, check: &Check, report: &mut CheckReport) {
                 Some(node.call()?.place.unread(cause.clone()))
             })
     };
-    match read().find_map(Evidence::gap).cloned().or_else(unread_module) {
+    let bad_constraint = || {
+        let mut modules = read().filter_map(Evidence::analysis).flat_map(|analysis| analysis.root.tree.distinct());
+        modules.find_map(|(_, module)| module.bad_constraint())
+    };
+    match read().find_map(Evidence::gap).or_else(bad_constraint).cloned().or_else(unread_module) {
         Some(gap) => report.block(&gap, scope.context),
         None => report.settle(Status::Blocked, msg!("check-unknown").text(scope.context.lang)),
     }

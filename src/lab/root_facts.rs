@@ -115,7 +115,10 @@ pub(super) fn root(index: usize, evidence: &RootEvidence, context: &Context) -> 
                     .map(|file| paths::name(&file.path)),
             ),
         )
-        .with("required_versions", list(whole, module.core_bounds.iter().map(bound)))
+        .with(
+            "required_versions",
+            list(whole && module.bad_constraint().is_none(), module.core_bounds.iter().map(bound)),
+        )
         .with("variables", variables(index, analysis))
         .with("outputs", map(whole, outputs))
         .with("moved", list(whole, moves))
@@ -152,12 +155,13 @@ pub(super) fn root(index: usize, evidence: &RootEvidence, context: &Context) -> 
 }
 
 fn with_providers(fields: Fields, module: &Module) -> Fields {
+    let unbound = if module.bad_constraint().is_some() { Value::Unknown } else { Value::NULL };
     let entries = module.requirements.iter().map(|(name, entry)| {
         let fields = Fields::at(&entry.place).of_provider(entry.provider.as_ref()).with("has_source", entry.has_source);
         (
             name.as_str(),
             fields
-                .with("version", entry.bound.as_ref().map(|bound| bound.text.as_str()))
+                .with("version", entry.bound.as_ref().map_or(unbound.clone(), |bound| bound.text.as_str().into()))
                 .with("configuration_aliases", texts(entry.slots.iter().map(|(slot, _)| slot))),
         )
     });
@@ -266,6 +270,9 @@ fn resources(analysis: &Analysis, scope: &ModuleScope) -> Value {
 fn requirements(evidence: &RootEvidence) -> Value {
     let root = &evidence.analysis.root;
     let (all_read, own_read) = (root.tree.is_complete(), root.module().is_complete());
+    // A constraint that does not parse is unknown, not absent.
+    let all_parse = root.tree.distinct().all(|(_, module)| module.bad_constraint().is_none());
+    let own_parse = root.module().bad_constraint().is_none();
     let entries = evidence.analysis.structure.versions.providers.iter().map(|needed| {
         let own = Constraint::all(
             needed.origins.iter().filter(|origin| origin.node == 0).map(|origin| &origin.bound.constraint),
@@ -277,9 +284,12 @@ fn requirements(evidence: &RootEvidence) -> Value {
             .as_ref()
             .map_or(Fields::in_file(&root.dir), Fields::at)
             .of_provider(Some(&needed.provider))
-            .with("own", if own_read || !own.is_empty() { own.to_string().into() } else { Value::Unknown })
-            .with("combined", if all_read { needed.combined.to_string().into() } else { Value::Unknown })
-            .with("constraints", list(all_read, needed.origins.iter().map(origin)));
+            .with(
+                "own",
+                if own_parse && (own_read || !own.is_empty()) { own.to_string().into() } else { Value::Unknown },
+            )
+            .with("combined", if all_read && all_parse { needed.combined.to_string().into() } else { Value::Unknown })
+            .with("constraints", list(all_read && all_parse, needed.origins.iter().map(origin)));
         (needed.provider.without_host(), fields)
     });
     map(all_read, entries)
