@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 
+use super::secrets::without_url_secrets;
 use crate::msg;
 use crate::terraform::convert::convert;
 use crate::terraform::eval::{self, Budget, Evaluated, Scope};
@@ -115,7 +116,7 @@ impl<'a> ModuleScope<'a> {
                 Ok(Value::Bool(true)) => continue,
                 Ok(Value::Bool(false)) => match self.evaluate(&validation.error_message.value) {
                     Traced { value: Value::String(text), trace } if !trace.secret => {
-                        msg!("value-fails-rule-saying", message = text.trim())
+                        msg!("value-fails-rule-saying", message = &without_url_secrets(text.trim()))
                     }
                     _ => msg!("value-fails-rule"),
                 },
@@ -164,6 +165,12 @@ impl Scope for ModuleScope<'_> {
     /// Resources, outputs and paths are not known before a plan.
     fn value(&self, _name: &str) -> Option<Value> {
         Some(Value::Unknown)
+    }
+
+    /// Only notes `sensitive()`, and leaves every result to the language.
+    fn call(&self, name: &str, _arguments: &[Value]) -> Option<Result<Value, Message>> {
+        self.reads.borrow_mut().secret |= name == "sensitive";
+        None
     }
 
     fn short_circuits(&self) -> bool {

@@ -1,16 +1,17 @@
 //! Keeps sensitive values, provider credentials and passwords in URLs out of everything that is shown.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use regex_lite::Regex;
 
 use super::Analysis;
+use crate::snapshot::{Node, Tree};
 use crate::terraform::module::Module;
 use crate::terraform::source::Place;
-use crate::terraform::syntax::{Attribute, Block};
+use crate::terraform::syntax::{Attribute, Block, Body, Expr, ExprKind};
 
 pub const MASK: &str = "(sensitive)";
 
@@ -44,32 +45,74 @@ fn sounds_secret(name: &str) -> bool {
     SECRET_WORDS.iter().any(|word| name.contains(word))
 }
 
-/// The variables that reach a provider's credentials, directly or through local values.
-pub(super) fn credential_variables(module: &Module) -> HashSet<&str> {
-    let settings = module.providers.iter().flat_map(|block| block.body.all_attributes());
-    let mut pending: Vec<&Attribute> = settings.filter(|setting| sounds_secret(&setting.name)).collect();
+/// The variables that reach a credential of a provider or a backend, directly or through local values.
+/// `fed` are the module's inputs to calls that use them as credentials.
+pub(super) fn credential_variables<'a>(module: &'a Module, fed: Vec<&'a Expr>) -> HashSet<&'a str> {
+    let settings = module.files.iter().flat_map(|file| file.body.blocks_of("terraform")).map(|block| &block.body);
+    let arguments = module.providers.iter().map(|block| &block.body).chain(settings).flat_map(Body::all_attributes);
+    // With each expression, whether all of it is a credential, or only its entries with such a key.
+    let mut pending: Vec<(&Expr, bool)> = arguments
+        .map(|argument| (&*argument.value, sounds_secret(&argument.name)))
+        .chain(fed.into_iter().map(|input| (input, true)))
+        .collect();
     let mut seen = HashSet::new();
-    while let Some(attribute) = pending.pop() {
-        for reference in attribute.value.references() {
-            if seen.insert(reference) && reference.0 == "local" {
-                pending.extend(module.locals.get(reference.1));
+    while let Some((expr, is_whole)) = pending.pop() {
+        expr.walk(&mut |part| {
+            if let (ExprKind::Object(entries), false) = (&part.kind, is_whole) {
+                let secret = entries.iter().filter(|(key, _)| key.as_str().is_some_and(sounds_secret));
+                pending.extend(secret.map(|(_, value)| (value, true)));
+            }
+        });
+        for (scope, name) in expr.references() {
+            if seen.insert((scope, name, is_whole)) && scope == "local" {
+                pending.extend(module.locals.get(name).map(|local| (&*local.value, is_whole)));
             }
         }
     }
-    seen.into_iter().filter(|(scope, _)| *scope == "var").map(|(_, name)| name).collect()
+    seen.into_iter().filter(|(scope, _, is_whole)| *scope == "var" && *is_whole).map(|(_, name, _)| name).collect()
+}
+
+/// The root's inputs to calls that use them as credentials, at any depth.
+pub(super) fn fed_credentials(tree: &Tree) -> Vec<&Expr> {
+    let mut found: HashMap<*const Module, HashSet<&str>> = HashMap::new();
+    let fed = |node: &Node, found: &HashMap<_, HashSet<&str>>| {
+        let called = node.children.iter().filter_map(|&child| {
+            Some((tree.nodes[child].call()?, found.get(&Arc::as_ptr(tree.nodes[child].module.as_ref()?))?))
+        });
+        let inputs = called.flat_map(|(call, names)| call.inputs.iter().filter(|input| names.contains(&*input.name)));
+        inputs.map(|input| &*input.value).collect()
+    };
+    // Children come after their parents.
+    for (node, module) in tree.nodes[1..].iter().rev().filter_map(|node| Some((node, node.module.as_ref()?))) {
+        if !found.contains_key(&Arc::as_ptr(module)) {
+            found.insert(Arc::as_ptr(module), credential_variables(module, fed(node, &found)));
+        }
+    }
+    fed(&tree.nodes[0], &found)
 }
 
 /// Hides the user and password of a URL, and query values that are keys or tokens.
 pub fn without_url_secrets(text: &str) -> Cow<'_, str> {
     static SECRET: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?i)(://)(git@)|(://)[^\s"]*(@)|([?&][\w-]*(?:key|token|secret|password|sig|credential)[\w-]*=)[^&"\s]*"#).expect("the pattern is valid")
+        let forms = [
+            r"(://)(git@)",
+            r#"(://)[^\s"]*(@)"#,
+            r#"([?&][\w-]*(?:key|token|secret|password|sig|credential)[\w-]*=)[^&"\s]*"#,
+            // With no scheme, only a path tells a URL from the likes of `user:ana@example.com`.
+            r#"(^|"|::)[^\s"/:@]+:[^\s"/:@]+(@[^\s"/]+/)"#,
+        ];
+        Regex::new(&format!("(?i){}", forms.join("|"))).expect("the pattern is valid")
     });
     if !text.contains('?') && !text.contains('@') {
         return text.into();
     }
     SECRET.replace_all(text, |found: &regex_lite::Captures| {
         let part = |index| found.get(index).map_or("", |part| part.as_str());
-        if part(2).is_empty() { [part(3), part(5), "***", part(4)].concat() } else { part(0).to_owned() }
+        if part(2).is_empty() {
+            [part(3), part(5), part(6), "***", part(4), part(7)].concat()
+        } else {
+            part(0).to_owned()
+        }
     })
 }
 
@@ -116,7 +159,9 @@ impl Analysis {
             None => self.unparsed_secret(place, line).map(|offset| line.start + offset),
         };
         let by_name = assignments(text).find(|(name, _)| sounds_secret(name)).map(|(_, offset)| line.start + offset);
-        by_syntax.into_iter().chain(by_name).min().filter(|&at| at < line.end)
+        let marked = text.match_indices("sensitive(").find(|(at, _)| !text[..*at].ends_with("non"));
+        let by_function = marked.map(|(at, call)| line.start + at + call.len());
+        by_syntax.into_iter().chain(by_name).chain(by_function).min().filter(|&at| at < line.end)
     }
 
     fn is_open_variable(&self, name: &str) -> bool {
@@ -200,8 +245,13 @@ impl Analysis {
             assignments(text).next().filter(|(name, _)| text.trim_start().starts_with(name) && text.contains(' '));
         if self.root.inputs.files.iter().any(|file| file.path == path) {
             let module = self.root.module();
-            let owner = above.filter(|line| !line.starts_with([' ', '\t'])).find_map(|line| assignments(line).next());
-            let is_open = owner.is_some_and(|(name, _)| self.is_open_variable(name))
+            let starts = || above.clone().filter_map(|line| Some((line, assignments(line).next()?.0)));
+            let is_secret = |name: &str| module.variable(name).is_some() && !self.is_open_variable(name);
+            // An entry may be indented, and a line of a heredoc may look like an entry.
+            let is_open = (starts().find(|(line, _)| !line.starts_with([' ', '\t'])))
+                .is_some_and(|(_, name)| self.is_open_variable(name))
+                && starts().find(|(_, name)| module.variable(name).is_some()).is_none_or(|(_, name)| !is_secret(name))
+                && !starts().any(|(line, name)| line.contains("<<") && is_secret(name))
                 && assignments(text).all(|(name, _)| module.variable(name).is_none() || self.is_open_variable(name));
             let nothing_secret =
                 module.is_complete() && !self.variables.declared.iter().any(|variable| variable.secret);

@@ -71,10 +71,8 @@ impl Rung {
         match &self.given {
             Given::Value(value) => Ok(value.clone()),
             Given::Text(text) if variable.takes_raw_text() => Ok(text.as_str().into()),
-            Given::Text(text) => match syntax::parse_expression(&Source::new(
-                "",
-                text.trim().to_owned() + if text.contains("<<") { "\n" } else { "" },
-            )) {
+            // The engines read it as if it stood in brackets, where line ends and comments mean nothing.
+            Given::Text(text) => match syntax::parse_expression(&Source::new("", format!("({}\n)", text.trim()))) {
                 Ok(expr) => constant(&expr),
                 Err(problem) if problem.fault == Fault::Unread => Ok(Value::Unknown),
                 Err(problem) => Err(msg!("value-not-expression", cause = Argument::Clause(problem.message))),
@@ -176,10 +174,10 @@ impl Sources {
 }
 
 impl Variables {
-    /// Ranks and converts, and does not validate.
-    pub fn rank(module: &Module, inputs: &Inputs) -> Variables {
+    /// Ranks and converts, and does not validate. `fed` are the inputs that called modules use as credentials.
+    pub fn rank<'a>(module: &'a Module, inputs: &Inputs, fed: Vec<&'a Expr>) -> Variables {
         let mut sources = Sources::of(inputs);
-        let credentials = secrets::credential_variables(module);
+        let credentials = secrets::credential_variables(module, fed);
         let is_secret = |variable: &Variable| {
             variable.is_secret() || module.is_in_doubt() || credentials.contains(variable.name.as_str())
         };
@@ -193,7 +191,7 @@ impl Variables {
     /// With the findings on values that are refused, in the root or in a module that they feed.
     pub(super) fn of(root: &Root) -> (Variables, Vec<Finding>) {
         let module = root.module();
-        let mut variables = Variables::rank(module, &root.inputs);
+        let mut variables = Variables::rank(module, &root.inputs, secrets::fed_credentials(&root.tree));
         let budget = Budget::default();
         let scope = variables.scope(module, &budget);
         let mut findings = Vec::new();

@@ -193,7 +193,7 @@ fn static_text(tree: &Tree, node: usize, argument: &Attribute, inputs: &Inputs, 
     let mut path: Vec<&Node> = tree.ancestry(node).map(|(_, node)| node).collect();
     let root = path.pop()?.module.as_deref()?;
     budget.spend(64 * (root.variables.len() + path.len()))?;
-    let mut scope: ModuleScope = Variables::rank(root, inputs).scope(root, budget);
+    let mut scope: ModuleScope = Variables::rank(root, inputs, Vec::new()).scope(root, budget);
     for below in path.into_iter().rev() {
         scope = scope.call(below.call()?, below.module.as_deref()?).0;
     }

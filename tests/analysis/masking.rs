@@ -118,3 +118,38 @@ fn control_codes_do_not_reach_the_terminal() {
     fixture.write("\u{1b}[31m.tf", "# \u{1b}[2J\nlocals { # \u{1b}[2J");
     assert!(!printed(&fixture, &[]).contains(|c: char| c.is_control() && c != '\n'));
 }
+
+#[test]
+fn a_credential_is_followed_into_objects_backends_and_called_modules() {
+    let uses = [
+        "provider \"random\" { cluster = { token = var.a } }",
+        "locals { headers = { Authorization = \"Bearer ${var.a}\" } }\nprovider \"random\" { headers = local.headers }",
+        "#- more.tf.json\n{\"provider\": {\"random\": {\"cluster\": {\"token\": \"${var.a}\"}}}}",
+        "terraform {\n encryption {\n key_provider \"pbkdf2\" \"a\" { passphrase = var.a }\n }\n}",
+        "module \"a\" {\n source = \"./a\"\n b = var.a\n}\n#- a/main.tf\nvariable \"b\" {}\n\
+         provider \"random\" { password = var.b }",
+    ];
+    uses.iter().for_each(|used| check(&[&format!("variable \"a\" {{ default = \"hunter\" }}\n{used}")]));
+}
+
+#[test]
+fn a_slip_does_not_give_it_away() {
+    let open = format!("{SENSITIVE}variable \"zone\" {{}}\n#- terraform.tfvars\n");
+    check(&[
+        "variable \"pin\" {\n sensitve = true\n default = \"hunter\"\n}",
+        "variable \"pin\" { default = \"hunter\" }\nvariable \"pin\" { sensitive = true }",
+        "module \"a\" { source = \"ana:hunter@example.com/a.git\" }",
+        &format!("{open}zone = 1\n  pin = [\n    \"hunter,\n  ]"),
+        &format!("{open}pin = <<END\nzone=hunter${{\nEND"),
+    ]);
+}
+
+#[test]
+fn a_rules_message_does_not_repeat_a_marked_value_or_a_password() {
+    let rule = "variable \"a\" {\n validation {\n condition = var.a == \"\"\n error_message = \"Not ${var.a}.\"\n}\n}";
+    let marked = "module \"a\" {\n source = \"./a\"\n a = sensitive(\"hunter\")\n}";
+    check(&[
+        &format!("{marked}\n#- a/main.tf\n{rule}"),
+        &format!("{rule}\n#$ -var a=postgres://ana:hunter@example.com/a"),
+    ]);
+}
