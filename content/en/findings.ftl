@@ -75,6 +75,8 @@ tfvars-block = A variable file holds only values, and this is a block.
 
 ## Rules of blocks
 
+block-backend-twice = This module already says where its state is, at `{ $first }`.
+    .fix = Keep one `backend` or `cloud` block.
 block-bad-alias = `alias` must be a fixed name that starts with a letter or `_` and holds only letters, digits, `_` and `-`.
     .fix = Write it like `alias = "west"`.
 block-bad-local-name = `{ $name }` is not a valid local name for a provider.
@@ -107,6 +109,8 @@ block-no-base = This override file changes the `{ $kind }` block `{ $name }`, wh
     .fix = Correct the name, or move the block to an ordinary `.tf` file.
 block-not-bool = `{ $name }` must be `true` or `false`.
     .fix = Write one of the two, with no variable or function.
+block-not-in-override = An override file cannot hold a `{ $kind }` block.
+    .fix = Move it to an ordinary `.tf` file.
 block-outside-terraform = `required_providers` cannot stand at the top level.
     .fix = Move it inside a `terraform {"{"} … {"}"}` block.
 block-override-validation = An override file cannot hold a `validation` block.
@@ -119,6 +123,8 @@ block-requirements-twice = This module already has a `required_providers` block 
     .fix = Move these entries into that block.
 block-reserved-name = A variable cannot be called `{ $name }`, because `module` blocks reserve that name.
     .fix = Give the variable another name.
+block-rule-elsewhere = This condition does not refer to `var.{ $name }`, the variable that it validates.
+    .fix = Check the variable's name in it, or move the rule to the variable that it is about.
 block-stray-argument = The argument `{ $name }` stands outside any block.
     .fix = Move it into its block, or into a `.tfvars` file if it is a variable's value.
 block-twice = The `{ $kind }` entry `{ $name }` is already declared at `{ $first }`.
@@ -135,6 +141,8 @@ type-bad-default = The default of this `optional()` does not fit its type: { $ca
     .fix = Change the default or the type.
 type-invalid = This is not a valid type.
     .fix = Use `string`, `number`, `bool`, `any`, `list(…)`, `set(…)`, `map(…)`, `tuple([…])` or `object({"{"}…{"}"})`.
+type-quoted-name = The names in an object type are written without quotes.
+    .fix = Remove them, as in `object({"{"} name = string {"}"})`.
 type-quoted = A type is written without quotes.
     .fix = Remove them, as in `type = string` or `type = list(string)`.
 
@@ -215,6 +223,10 @@ provider-orphaned = State still holds `{ $resource }`, and `{ $configuration }`,
     .fix = Put that `provider` block back, apply to destroy the resource, and only then remove the block.
 provider-type-mismatch = `{ $parent }` configures `{ $given }`, but the module's `{ $child }` stands for `{ $wanted }`.
     .fix = Give the provider the same `source` in both modules, or pass a configuration of `{ $wanted }`.
+provider-needs-key = `{ $name }` has `for_each`, so one of its instances must be chosen.
+    .fix = Add a key, as in `{ $name }[each.key]`.
+provider-takes-no-key = `{ $name }` has no `for_each`, so it has no instances to choose from.
+    .fix = Remove the key in brackets.
 provider-undefined = Nothing in this module declares the configuration `{ $name }`.
     .fix = Correct the name, or declare it: with a `provider` block and `alias` in a root, or in `configuration_aliases` in a called module.
 provider-undefined-default = The root module has no default configuration of `{ $name }` to pass.
@@ -227,6 +239,10 @@ providers-map-repeated = `{ $name }` is passed a second time, while `{ $spare }`
     .fix = Check whether the right side of this entry should be `{ $spare }`.
 moved-missing = State has `{ $from }` and the configuration has `{ $to }`, so a plan would destroy one and create the other.
     .fix = To keep the object, add a `moved` block with `from = { $from }` and `to = { $to }`.
+moved-missing-keys = { moved-missing }
+    .fix = To keep the objects, add a `moved` block for each instance, with the keys on both sides, as in `from = { $instance }`. If a call was only renamed, one block from its old `module.NAME` to the new one is enough.
+moved-still-there = This moves `{ $from }` away, but the configuration still declares it.
+    .fix = Remove the old block, or correct `from`.
 
 ## Module calls
 

@@ -75,6 +75,8 @@ tfvars-block = 変数ファイルに書けるのは値だけで、ブロック�
 
 ## ブロックの規則
 
+block-backend-twice = state の保存先は、すでに `{ $first }` で指定されています。
+    .fix = `backend` または `cloud` ブロックを 1 つだけ残してください。
 block-bad-alias = `alias` には、文字か `_` で始まり、文字、数字、`_`、`-` だけからなる固定の名前が必要です。
     .fix = `alias = "west"` のように書いてください。
 block-bad-local-name = `{ $name }` はプロバイダーのローカル名に使えません。
@@ -106,6 +108,8 @@ block-no-base = オーバーライドの対象になる `{ $kind }` ブロック
     .fix = 名前を直すか、ブロックを通常の `.tf` ファイルに移してください。
 block-not-bool = `{ $name }` には `true` か `false` が必要です。
     .fix = 変数や関数を使わず、どちらかを直接書いてください。
+block-not-in-override = オーバーライドファイルには `{ $kind }` ブロックを書けません。
+    .fix = 通常の `.tf` ファイルに移してください。
 block-outside-terraform = `required_providers` はトップレベルには書けません。
     .fix = `terraform {"{"} … {"}"}` ブロックの中に移してください。
 block-override-validation = オーバーライドファイルには `validation` ブロックを書けません。
@@ -118,6 +122,8 @@ block-requirements-twice = このモジュールの `required_providers` ブロ�
     .fix = 内容をそちらのブロックにまとめてください。
 block-reserved-name = `{ $name }` は `module` ブロックの予約語なので、変数名には使えません。
     .fix = 別の名前に変えてください。
+block-rule-elsewhere = この条件は、検証する変数 `var.{ $name }` を参照していません。
+    .fix = 条件の中の変数名を確認するか、ルールを対象の変数に移してください。
 block-stray-argument = 引数 `{ $name }` がブロックの外にあります。
     .fix = ブロックの中に移すか、変数の値なら `.tfvars` ファイルに書いてください。
 block-twice = `{ $kind }` の `{ $name }` は、すでに `{ $first }` で宣言されています。
@@ -134,6 +140,8 @@ type-bad-default = この `optional()` のデフォルト値が型に合いま�
     .fix = デフォルト値か型を直してください。
 type-invalid = 型として正しくありません。
     .fix = `string`、`number`、`bool`、`any`、`list(…)`、`set(…)`、`map(…)`、`tuple([…])`、`object({"{"}…{"}"})` のいずれかを使ってください。
+type-quoted-name = オブジェクト型の属性名は引用符で囲めません。
+    .fix = `object({"{"} name = string {"}"})` のように、引用符を外してください。
 type-quoted = 型は引用符で囲めません。
     .fix = `type = string` や `type = list(string)` のように、引用符を外してください。
 
@@ -214,6 +222,10 @@ provider-orphaned = state に `{ $resource }` が残っていますが、その�
     .fix = `provider` ブロックをいったん戻し、apply でリソースを削除してから、ブロックを消してください。
 provider-type-mismatch = `{ $parent }` は `{ $given }` の設定ですが、モジュール側の `{ $child }` は `{ $wanted }` を指しています。
     .fix = 両方のモジュールで `source` をそろえるか、`{ $wanted }` の設定を渡してください。
+provider-needs-key = `{ $name }` には `for_each` があるため、インスタンスを 1 つ選ぶ必要があります。
+    .fix = `{ $name }[each.key]` のようにキーを付けてください。
+provider-takes-no-key = `{ $name }` には `for_each` がないため、インスタンスは選べません。
+    .fix = 角かっこのキーを外してください。
 provider-undefined = プロバイダー設定 `{ $name }` は、このモジュールで宣言されていません。
     .fix = 名前を直すか、ルートモジュールなら `alias` 付きの `provider` ブロックで、子モジュールなら `configuration_aliases` で宣言してください。
 provider-undefined-default = 渡そうとしている `{ $name }` のデフォルト設定が、ルートモジュールにありません。
@@ -226,6 +238,10 @@ providers-map-repeated = `{ $name }` を重ねて渡している一方で、`{ $
     .fix = この行の右辺が `{ $spare }` の間違いでないか確認してください。
 moved-missing = state には `{ $from }`、コードには `{ $to }` があるため、plan では削除と新規作成になります。
     .fix = リソースを引き継ぐには、`from = { $from }`、`to = { $to }` の `moved` ブロックを追加してください。
+moved-missing-keys = { moved-missing }
+    .fix = リソースを引き継ぐには、`from = { $instance }` のように両側にキーを付けた `moved` ブロックを、インスタンスごとに追加してください。呼び出しの名前を変えただけなら、古い `module.NAME` から新しい名前へのブロック 1 つで足ります。
+moved-still-there = `{ $from }` を移動しようとしていますが、コードにはその宣言が残っています。
+    .fix = 古いブロックを削除するか、`from` を直してください。
 
 ## モジュールの呼び出し
 

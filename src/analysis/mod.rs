@@ -4,6 +4,7 @@
 
 pub mod findings;
 mod module_inputs;
+mod moves;
 pub mod recorded;
 pub mod scope;
 pub mod secrets;

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::moves::Moves;
 use super::versions::Versions;
 use super::wiring::Wiring;
 use crate::snapshot::{Root, Tree};
-use crate::terraform::address::{ConfigAddress, qualified, split_module, without_keys};
+use crate::terraform::address::{ConfigAddress, split_module, without_keys};
 use crate::terraform::state::Recorded;
 
 #[derive(Default)]
@@ -29,6 +30,8 @@ pub struct Record {
 /// A managed resource in state whose block is gone, and which no `moved` block leads to another.
 pub struct Leftover {
     pub address: String,
+    /// That of one of its instances, with the keys.
+    pub instance: String,
     pub configuration: ConfigAddress,
 }
 
@@ -37,7 +40,7 @@ struct Index<'a> {
     nodes: HashMap<&'a str, usize>,
     /// Built for a module when state first mentions it.
     resources: HashMap<usize, HashMap<&'a str, usize>>,
-    moves: HashMap<String, String>,
+    moves: Moves<'a>,
 }
 
 impl Comparison {
@@ -63,20 +66,26 @@ impl Comparison {
                 provider: versions.as_read_from_state(&recorded.configuration.provider, root.dialect.flavor),
                 ..ConfigAddress::clone(&recorded.configuration)
             });
-            match index.block_of(recorded) {
-                Ok((node, position)) => {
-                    let drifted = configured[node][position].is_some_and(|wanted| wanted != configuration);
-                    let record = &mut comparison.records[node][position];
-                    if record.is_none() || drifted {
-                        *record = Some(Record { configuration: recorded.configuration.clone(), drifted });
+            for block in index.blocks_of(recorded) {
+                match block {
+                    Ok((node, position)) => {
+                        let drifted = configured[node][position].is_some_and(|wanted| wanted != configuration);
+                        let record = &mut comparison.records[node][position];
+                        if record.is_none() || drifted {
+                            *record = Some(Record { configuration: recorded.configuration.clone(), drifted });
+                        }
+                    }
+                    Err(instance) => {
+                        let address = without_keys(&instance).into_owned();
+                        if !recorded.is_data() && reported.insert(address.clone()) && index.is_surely_gone(&address) {
+                            comparison.leftovers.push(Leftover {
+                                address,
+                                instance,
+                                configuration: configuration.clone(),
+                            });
+                        }
                     }
                 }
-                Err(address)
-                    if !recorded.is_data() && index.is_surely_gone(&address) && reported.insert(address.clone()) =>
-                {
-                    comparison.leftovers.push(Leftover { address, configuration: configuration.clone() });
-                }
-                Err(_) => {}
             }
         }
         comparison.in_use = as_read.into_values().collect();
@@ -90,17 +99,11 @@ impl Comparison {
 
 impl<'a> Index<'a> {
     fn of(tree: &'a Tree) -> Index<'a> {
-        let moves = tree.modules().flat_map(|(_, node, module)| {
-            module
-                .moves
-                .iter()
-                .map(|moved| [&moved.from, &moved.to].map(|end| qualified(&node.address, &without_keys(end))).into())
-        });
         Index {
             tree,
             nodes: tree.nodes.iter().enumerate().map(|(index, node)| (node.address.as_str(), index)).collect(),
             resources: HashMap::default(),
-            moves: moves.filter(|(from, to)| from != to).collect(),
+            moves: Moves::of(tree),
         }
     }
 
@@ -113,28 +116,20 @@ impl<'a> Index<'a> {
         Some((node, *positions.get(name)?))
     }
 
-    /// The block that answers for a resource, following `moved`. Else the address at which it ends up.
-    fn block_of(&mut self, recorded: &Recorded) -> Result<(usize, usize), String> {
-        if let Some(found) = self.find(&without_keys(&recorded.module), &recorded.name) {
-            return Ok(found);
+    /// For each instance, the block that answers for it, following `moved`. Else the address at which it ends up.
+    fn blocks_of(&mut self, recorded: &Recorded) -> Vec<Result<(usize, usize), String>> {
+        // With no moves, all instances share one answer.
+        if self.moves.is_empty() {
+            let found = self.find(&without_keys(&recorded.module), &recorded.name);
+            return vec![found.ok_or_else(|| recorded.instance_addresses().next().unwrap_or_default())];
         }
-        let mut address = recorded.address();
-        // Bounded, since moves can form a cycle.
-        for _ in 0..self.moves.len().min(64) {
-            let Some(next) = self.moved(&address) else { break };
-            address = next;
-            let (module, name) = split_module(&address);
-            if let Some(found) = self.find(module, name) {
-                return Ok(found);
-            }
-        }
-        Err(address)
-    }
-
-    /// A move of the resource itself, else of the nearest module around it.
-    fn moved(&self, address: &str) -> Option<String> {
-        let mut ends = std::iter::once(address.len()).chain(address.rmatch_indices('.').map(|(at, _)| at));
-        ends.find_map(|end| Some(format!("{}{}", self.moves.get(&address[..end])?, &address[end..])))
+        let block_of = |address| {
+            let destination = self.moves.destination(address);
+            let bare = without_keys(&destination);
+            let (module, name) = split_module(&bare);
+            self.find(module, name).ok_or(destination)
+        };
+        recorded.instance_addresses().map(block_of).collect()
     }
 
     /// Whether every module that could hold its block, or a `moved` block for it, was read whole.

@@ -135,24 +135,38 @@ pub fn is_identifier(text: &str) -> bool {
     hcl::Identifier::new(text).is_ok()
 }
 
+/// Each module call of an address and then its resource, with their keys.
+pub fn steps(address: &str) -> impl Iterator<Item = &str> {
+    let mut rest = address;
+    std::iter::from_fn(move || {
+        let (mut in_quotes, mut escaped) = (false, false);
+        let ends_call = |character| {
+            match character {
+                _ if std::mem::take(&mut escaped) => {}
+                '\\' => escaped = true,
+                '"' => in_quotes = !in_quotes,
+                _ => {}
+            }
+            character == '.' && !in_quotes
+        };
+        let after = rest.strip_prefix("module.").and_then(|call| call.split_once(ends_call)).map(|(_, after)| after);
+        let step = &rest[..rest.len() - after.map_or(0, |after| after.len() + 1)];
+        rest = after.unwrap_or_default();
+        (!step.is_empty()).then_some(step)
+    })
+}
+
+/// A step's name, and its key in brackets or nothing.
+pub fn split_key(step: &str) -> (&str, &str) {
+    step.split_at(step.find('[').unwrap_or(step.len()))
+}
+
 /// `module.a["x"].module.b[0]` as `module.a.module.b`.
 pub fn without_keys(address: &str) -> Cow<'_, str> {
     if !address.contains('[') {
         return Cow::Borrowed(address);
     }
-    let (mut in_key, mut in_quotes, mut escaped) = (false, false, false);
-    let keep = |&character: &char| {
-        let was_in_key = in_key;
-        match character {
-            _ if escaped => escaped = false,
-            '\\' => escaped = in_quotes,
-            '"' => in_quotes = !in_quotes,
-            '[' | ']' if !in_quotes => in_key = character == '[',
-            _ => {}
-        }
-        !was_in_key && !in_key
-    };
-    Cow::Owned(address.chars().filter(keep).collect())
+    Cow::Owned(steps(address).map(|step| split_key(step).0).collect::<Vec<_>>().join("."))
 }
 
 /// An address inside a module, as seen from the root.

@@ -2,7 +2,7 @@
 
 use super::address::Provider;
 use super::dialect::Flavor;
-use super::source::Problem;
+use super::source::{Problem, Source};
 use super::syntax::{self, Body, Detail};
 use super::value::Value;
 use super::version::Version;
@@ -23,12 +23,18 @@ pub fn parse(path: &str, bytes: Vec<u8>) -> Result<Option<Vec<Method>>, Problem>
         let values = syntax::parse_json_values(&source)?;
         return Ok(values.attribute("provider_installation").map(|block| from_json(&value_of(block))));
     }
-    let body = syntax::parse_body(&source, Detail::Full)?;
+    // This file has an older syntax, in which the keys of `dev_overrides` are quoted. As an object, it parses.
+    let parts = source.text.split("dev_overrides");
+    let parts =
+        parts.map(|part| if part.trim_start().starts_with('{') { format!(" ={part}") } else { part.to_owned() });
+    let body = syntax::parse_body(&Source::new(path, parts.collect::<Vec<_>>().join("dev_overrides")), Detail::Full)?;
     let settings = |body: &Body| {
         Value::object(body.attributes.iter().map(|argument| (argument.name.as_str(), value_of(argument))))
     };
-    let methods =
-        |body: &Body| body.blocks.iter().filter_map(|block| Method::new(&block.kind, &settings(&block.body))).collect();
+    let methods = |body: &Body| {
+        let blocks = body.blocks.iter().filter_map(|block| Method::new(&block.kind, &settings(&block.body)));
+        blocks.chain(from_json(&settings(body))).collect()
+    };
     Ok(body.blocks_of("provider_installation").next().map(|block| methods(&block.body)))
 }
 
@@ -51,6 +57,11 @@ impl Method {
     }
 
     fn new(kind: &str, settings: &Value) -> Option<Method> {
+        // Whether `init` still installs an overridden provider differs between engines, so that is left open.
+        if kind == "dev_overrides" {
+            let include: Vec<String> = settings.entries()?.keys().map(|source| source.to_lowercase()).collect();
+            return (!include.is_empty()).then(|| Method { include, ..Method::default() });
+        }
         let patterns = |name| {
             settings
                 .get(name)
@@ -62,7 +73,7 @@ impl Method {
         };
         let folder =
             settings.get("path").and_then(Value::as_str).filter(|_| kind == "filesystem_mirror").map(str::to_owned);
-        (kind != "dev_overrides").then(|| Method { folder, include: patterns("include"), exclude: patterns("exclude") })
+        Some(Method { folder, include: patterns("include"), exclude: patterns("exclude") })
     }
 
     pub fn serves(&self, provider: &Provider, flavor: Flavor) -> bool {

@@ -33,6 +33,8 @@ pub struct Recorded {
     pub name: String,
     pub configuration: Arc<ConfigAddress>,
     pub instance_count: usize,
+    /// As JSON, of the instances that have one.
+    keys: Vec<Box<str>>,
     /// Empty unless the state was read in full.
     pub instances: Vec<Instance>,
 }
@@ -109,7 +111,9 @@ impl State {
                 .filter(|object| detail == Detail::Full && object.deposed.is_none())
                 .map(instance)
                 .collect();
-            Some(Ok(Recorded { module: entry.module, name, configuration, instance_count: objects.len(), instances }))
+            let keys = objects.iter().filter_map(|object| Some(object.index_key?.get().into())).collect();
+            let instance_count = objects.len();
+            Some(Ok(Recorded { module: entry.module, name, configuration, instance_count, keys, instances }))
         });
         let resources = resources.collect::<Result<_, _>>()?;
         let providers =
@@ -134,8 +138,18 @@ impl Recorded {
     }
 
     pub fn instance_address(&self, instance: &Instance) -> String {
+        self.with_key(&instance.key)
+    }
+
+    /// These are known even when the state was not read in full.
+    pub fn instance_addresses(&self) -> impl Iterator<Item = String> {
+        let keys = self.keys.iter().map(|key| json_value(key));
+        keys.chain((self.keys.len() < self.instance_count).then_some(Value::NULL)).map(|key| self.with_key(&key))
+    }
+
+    fn with_key(&self, key: &Value) -> String {
         let address = qualified(&self.module, &self.name);
-        if instance.key.is_null() { address } else { format!("{address}[{}]", instance.key) }
+        if key.is_null() { address } else { format!("{address}[{key}]") }
     }
 }
 
@@ -150,9 +164,12 @@ fn configuration(raw: &str) -> Option<Arc<ConfigAddress>> {
     ConfigAddress::parse(&serde_json::from_str::<String>(raw).ok()?).map(Arc::new)
 }
 
+fn json_value(text: &str) -> Value {
+    serde_json::from_str(text).map_or(Value::Unknown, |json: serde_json::Value| Value::from(&json))
+}
+
 fn instance(object: &Object) -> Instance {
-    let json = |raw: Option<&RawValue>| raw.map_or(Ok(serde_json::Value::Null), |raw| serde_json::from_str(raw.get()));
-    let value = |raw| json(raw).map_or(Value::Unknown, |json| Value::from(&json));
+    let value = |raw: Option<&RawValue>| raw.map_or(Value::NULL, |raw| json_value(raw.get()));
     let paths = value(object.sensitive_attributes);
     let sensitive =
         paths.children().filter_map(|path| Some(path.items()?.first()?.get("value")?.as_str()?.to_owned())).collect();

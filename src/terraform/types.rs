@@ -87,8 +87,10 @@ impl Type {
                 items.iter().map(Type::parse).collect::<Parsed<_>>().map(Arc::new).map(Type::Tuple)
             }
             ("object", ExprKind::Object(items)) => {
-                let field =
-                    |(key, value): &(Expr, Expr)| Ok((key.as_str().ok_or_else(invalid)?.into(), Field::parse(value)?));
+                let field = |(key, value): &(Expr, Expr)| match key.as_str() {
+                    Some(name) if key.span.range().len() == name.len() + 2 => Err((key.span, msg!("type-quoted-name"))),
+                    name => Ok((name.ok_or_else(invalid)?.into(), Field::parse(value)?)),
+                };
                 items.iter().map(field).collect::<Parsed<_>>().map(Arc::new).map(Type::Object)
             }
             _ => Err(invalid()),

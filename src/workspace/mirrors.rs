@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::reader::{FileKind, Reader};
-use crate::snapshot::Offer;
+use crate::snapshot::{Offer, Root};
 use crate::terraform::address::Provider;
 use crate::terraform::cli_config::{self, Method};
 use crate::terraform::dialect::Flavor;
@@ -25,13 +25,17 @@ impl Mirrors {
     pub(super) fn offers(
         &self,
         reader: &Reader,
-        dir: &str,
-        flavor: Flavor,
+        root: &Root,
+        data_dir: &str,
         env: &Env,
         providers: BTreeSet<Provider>,
     ) -> BTreeMap<Provider, Offer> {
+        let (dir, flavor) = (root.dir.as_str(), root.dialect.flavor);
+        let with_plugin_dirs = |methods: Vec<Method>| [methods, plugin_dirs(reader, data_dir)].concat();
         let methods = match self {
-            Mirrors::Configured if !providers.is_empty() => configured_methods(reader, flavor, env),
+            Mirrors::Configured if !providers.is_empty() => {
+                configured_methods(reader, flavor, env).map(|methods| methods.map(with_plugin_dirs))
+            }
             _ => Ok(None),
         };
         let offer = |provider: &Provider| match (self, &methods) {
@@ -54,6 +58,12 @@ impl Mirrors {
 
 fn setting<'a>(env: &'a Env, name: &str) -> Option<&'a str> {
     env.get(name).map(String::as_str).filter(|value| !value.is_empty())
+}
+
+/// The folders that the last `init` was given with `-plugin-dir`, as the next may well be.
+fn plugin_dirs(reader: &Reader, data_dir: &str) -> Vec<Method> {
+    let record = reader.bytes(&paths::join(data_dir, "plugin_path")).0.ok().flatten().unwrap_or_default();
+    serde_json::from_slice::<Vec<String>>(&record).into_iter().flatten().map(Method::mirror).collect()
 }
 
 fn configured_methods(reader: &Reader, flavor: Flavor, env: &Env) -> Result<Option<Vec<Method>>, Problem> {

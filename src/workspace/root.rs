@@ -56,7 +56,9 @@ impl Reader {
         let initialised =
             !matches!(installed, Ok(None)) || matches!(self.list(&paths::join(&data_dir, "providers")), Ok(Some(_)));
         let workspace = state_file::workspace(self, &data_dir, env);
-        let mut state = workspace.as_ref().map_or(StateView::Unknown, |name| state_file::locate(&module, dir, name));
+        let mut state = workspace
+            .as_ref()
+            .map_or(StateView::Unknown, |name| state_file::locate(self, &module, dir, &data_dir, name));
         let inputs = self.inputs(dir, &names, &request.invocation, dialect.flavor);
 
         let state_path = if let StateView::Local { path, .. } = &state { Some(path.clone()) } else { None };
@@ -90,7 +92,7 @@ impl Reader {
             initialised,
             inputs,
         };
-        root.mirrors = request.mirrors.offers(self, &root.dir, root.dialect.flavor, env, providers_of(&root));
+        root.mirrors = request.mirrors.offers(self, &root, &data_dir, env, providers_of(&root));
         Ok(root)
     }
 

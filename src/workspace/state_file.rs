@@ -1,6 +1,7 @@
 //! Finds a root's state, and reads it without getting in the engine's way.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use rustix::process::{Flock, FlockType, fcntl_getlk};
@@ -25,8 +26,15 @@ pub(super) fn workspace(reader: &Reader, data_dir: &str, env: &BTreeMap<String, 
     Ok(Some(String::from_utf8_lossy(&selected).trim()).filter(|name| !name.is_empty()).unwrap_or("default").to_owned())
 }
 
+/// A setting of the local backend that `init -backend-config` was given.
+fn initialised_with(reader: &Reader, data_dir: &str, name: &str) -> Option<Arc<str>> {
+    let record = reader.bytes(&paths::join(data_dir, "terraform.tfstate")).0.ok()??;
+    let backend = &serde_json::from_slice::<serde_json::Value>(&record).ok()?["backend"];
+    backend["config"][name].as_str().filter(|_| backend["type"] == "local").map(Into::into)
+}
+
 /// Where the state is. Its content is not read yet.
-pub(super) fn locate(module: &Module, dir: &str, workspace: &str) -> StateView {
+pub(super) fn locate(reader: &Reader, module: &Module, dir: &str, data_dir: &str, workspace: &str) -> StateView {
     let (name, fallback) =
         if workspace == "default" { ("path", "terraform.tfstate") } else { ("workspace_dir", "terraform.tfstate.d") };
     let setting = match &module.backend {
@@ -43,8 +51,9 @@ pub(super) fn locate(module: &Module, dir: &str, workspace: &str) -> StateView {
         }
         None => None,
     };
-    let Some(path) = setting.map_or(Some(fallback.into()), |setting| eval::constant(&setting.value).ok()?.text())
-    else {
+    let unset =
+        || module.backend.as_ref().and_then(|_| initialised_with(reader, data_dir, name)).or(Some(fallback.into()));
+    let Some(path) = setting.map_or_else(unset, |setting| eval::constant(&setting.value).ok()?.text()) else {
         return StateView::Unknown;
     };
     let path = if workspace == "default" { path.to_string() } else { format!("{path}/{workspace}/terraform.tfstate") };

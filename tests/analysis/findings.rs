@@ -38,6 +38,10 @@ fn what_one_engine_refuses_another_may_take() {
         ("terraform { required_version = \">= 1.12\" }", [true, true, false, false]),
         ("variable \"a\" { ephemeral = true }", [true, false, false, false]),
         ("provider \"random\" {\n alias = \"a\"\n for_each = {}\n}", [false, false, true, false]),
+        ("terraform {\n encryption {}\n}", [false, false, true, false]),
+        ("module \"a\" {\n source = \"./a\"\n lifecycle {}\n}\n#- a/main.tf\nlocals {}", [true, false, true, false]),
+        ("moved {\n from = resource.a_b.c\n to = a_b.d\n}", [true, true, false, true]),
+        ("#- override.tf\nremoved { from = a_b.c }", [true, true, false, true]),
         ("#- main.tf\nlocals {\n#- main.tofu\nlocals {}", [false, false, true, false]),
     ];
     for (text, refused) in cases {

@@ -199,9 +199,11 @@ fn with_host(provider: &str) -> String {
     missing[..2 - provider.matches('/').count()].concat() + provider
 }
 
-/// `[module.a.]TYPE.NAME [module.a:]PROVIDER[.ALIAS]` as an entry of state.
+/// `[module.a.]TYPE.NAME[KEY] [module.a:]PROVIDER[.ALIAS]` as an entry of state.
 fn recorded(entry: &str) -> serde_json::Value {
     let (address, configuration) = entry.split_once(' ').unwrap();
+    let (address, key) = address.strip_suffix(']').and_then(|rest| rest.rsplit_once('[')).unwrap_or((address, "null"));
+    let key: serde_json::Value = key.parse().unwrap();
     let mut parts = address.rsplitn(3, '.');
     let (name, kind, module) = (parts.next(), parts.next(), parts.next().unwrap_or_default());
     let (mode, module) = if module == "data" { ("data", "") } else { ("managed", module) };
@@ -210,5 +212,5 @@ fn recorded(entry: &str) -> serde_json::Value {
     let (provider, alias) =
         configuration.split_at(configuration[last..].find('.').map_or(configuration.len(), |at| last + at));
     let provider = format!("{}provider[\"{}\"]{alias}", owner.replace(':', "."), with_host(provider));
-    json!({"module": module, "mode": mode, "type": kind, "name": name, "provider": provider, "instances": [{"attributes": {}}]})
+    json!({"module": module, "mode": mode, "type": kind, "name": name, "provider": provider, "instances": [{"index_key": key, "attributes": {}}]})
 }

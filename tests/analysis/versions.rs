@@ -81,3 +81,9 @@ fn a_registry_or_a_module_that_is_not_installed_leaves_it_unknown() {
     assert_eq!(init(&fixture), "unknown");
     assert_eq!(init(&Fixture::new(&(requiring(">= 3.8") + "module \"a\" { source = \"acme/a/random\" }"))), "unknown");
 }
+
+#[test]
+fn an_action_needs_its_provider() {
+    let analysis = Fixture::new("action \"local_command\" \"a\" {}").read_as(Flavor::Terraform, "1.15.5").analyse();
+    assert_eq!(analysis.structure.versions.providers[0].provider.without_host(), "hashicorp/local");
+}

@@ -89,7 +89,7 @@ fn unused(structure: &Structure, node: &Node, module: &Module, findings: &mut Ve
         .iter()
         .map(|resource| &resource.provider)
         .chain(passed_on(module))
-        .chain(&module.other_uses)
+        .chain(module.other_uses.iter().map(|(reference, _)| reference))
         .collect();
     let used: HashSet<Alias> = named.into_iter().map(|reference| resolved(module, reference)).collect();
     // `provider::NAME::ALIAS::FUNCTION`, from the text, since the arguments of resources are not kept.

@@ -47,6 +47,27 @@ pub(super) fn check(root: &Root, structure: &Structure, findings: &mut Vec<Findi
         let choices = route.resources.iter().filter_map(|&position| module.resources[position].choice.as_ref());
         findings.extend(choices.map(|place| Finding::new(Code::ProviderUndefined, place, message.clone())));
     }
+    tree.distinct().for_each(|(_, module)| own_references(module, findings));
+}
+
+/// The rules on references that one module can be held to alone.
+fn own_references(module: &Module, findings: &mut Vec<Finding>) {
+    let is_declared = |name| module.provider_block(name).is_some() || module.has_slot(name);
+    for (name, place) in module.other_uses.iter().filter(|(name, _)| name.alias.is_some() && module.is_complete()) {
+        if !is_declared(name) {
+            findings.push(Finding::new(Code::ProviderUndefined, place, msg!("provider-undefined", name = name)));
+        }
+    }
+    let choices = module.resources.iter().filter_map(|resource| Some((&resource.provider, resource.choice.as_ref()?)));
+    let passed = module.calls.iter().flat_map(|call| &call.providers).map(|passed| (&passed.parent, &passed.place));
+    for (name, place) in choices.chain(passed).filter(|_| !module.is_in_doubt()) {
+        let message = match (module.provider_block(name).map(|block| block.repeated), place.text().contains('[')) {
+            (Some(true), false) => msg!("provider-needs-key", name = name),
+            (Some(false), true) => msg!("provider-takes-no-key", name = name),
+            _ => continue,
+        };
+        findings.push(Finding::new(Code::ProviderUndefined, place, message));
+    }
 }
 
 fn missing_parent(root: &Root, wiring: &Wiring, parent: usize, caller: &Module, passed: &Passed) -> Option<Finding> {
@@ -102,7 +123,7 @@ impl Edge<'_> {
         let declared = block.is_some()
             || self.child.has_slot(name)
             || name.alias.is_none() && self.child.requirements.contains_key(&name.name);
-        if !declared && !wanted.is_default(flavor) && self.child.is_complete() {
+        if !declared && !wanted.is_default(flavor) && !wanted.is_built_in() && self.child.is_complete() {
             return Some(Finding::new(
                 Code::ProviderUndefined,
                 &passed.place,

@@ -207,11 +207,7 @@ impl<'a> Evaluator<'a> {
     fn traversal(&mut self, base: &'a Expr, steps: &'a [Step]) -> Evaluated {
         if let ExprKind::Name(name) = &base.kind
             && self.bound(name).is_none()
-            && let Some(attribute) = steps.first().and_then(|step| match step {
-                Step::Attribute(attribute) => Some(attribute.as_str()),
-                Step::Index(key) => key.as_str(),
-                _ => None,
-            })
+            && let Some(attribute) = steps.first().and_then(Step::name)
             && let Some(value) = self.scope.member(name, attribute)
         {
             return self.follow(value, &steps[1..], base);

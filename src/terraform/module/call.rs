@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{Module, Rule};
 use crate::msg;
 use crate::terraform::address::ProviderRef;
+use crate::terraform::dialect::Flavor;
 use crate::terraform::source::Place;
 use crate::terraform::syntax::{Attribute, Block, ExprKind};
 
@@ -46,7 +47,9 @@ impl Call {
 
     /// The argument that forbids provider blocks with settings in the modules below.
     pub fn repetition(&self) -> Option<&Attribute> {
-        [&self.count, &self.for_each, &self.enabled, &self.depends_on].into_iter().flatten().next()
+        let is_empty = |list: &&Attribute| matches!(&list.value.kind, ExprKind::Tuple(items) if items.is_empty());
+        let depends_on = self.depends_on.as_ref().filter(|list| !is_empty(list));
+        [&self.count, &self.for_each, &self.enabled].into_iter().flatten().next().or(depends_on)
     }
 }
 
@@ -84,12 +87,20 @@ impl Module {
                 block.place.invalid(msg!("block-missing-argument", kind = "module", name = "source")),
             );
         }
-        if let (Some(_), Some(for_each)) = (block.body.attribute("count"), block.body.attribute("for_each")) {
+        // The engines look at each block before they apply overrides.
+        if let (Some(count), Some(for_each)) = (block.body.attribute("count"), block.body.attribute("for_each"))
+            && count.place.path() == for_each.place.path()
+        {
             self.report(Rule::Syntax, for_each.place.invalid(msg!("block-count-and-for-each")));
         }
         for nested in &block.body.blocks {
             match nested.kind.as_str() {
                 "_" => inputs.extend(nested.body.attributes.iter().cloned()),
+                "lifecycle"
+                    if self.dialect.is_before(Flavor::Tofu, 11) || self.dialect.is_from(Flavor::Terraform, 0) =>
+                {
+                    self.report_unknown_argument("module", "lifecycle", &nested.place)
+                }
                 "lifecycle" => {}
                 name => self.report(Rule::Syntax, nested.place.invalid(msg!("block-needs-equals", name = name))),
             }

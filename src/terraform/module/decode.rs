@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::{ConfigFile, Mode, Module, Move, Resource, Rule, is_override};
 use crate::msg;
-use crate::terraform::address::{ProviderRef, is_identifier};
+use crate::terraform::address::{ProviderRef, is_identifier, steps, without_keys};
 use crate::terraform::dialect::{Dialect, Flavor};
 use crate::terraform::eval;
 use crate::terraform::source::{Place, Problem};
@@ -18,6 +18,8 @@ use crate::terraform::syntax::{Attribute, Block, Body};
 pub(super) struct Declaration<'a> {
     pub base: &'a Block,
     pub overrides: Vec<&'a Block>,
+    /// Whether it is declared again, by mistake, in a block that says `sensitive`.
+    pub has_sensitive_twin: bool,
 }
 
 /// A block's type, labels and alias.
@@ -47,6 +49,7 @@ impl Module {
             locals: Default::default(),
             outputs: Vec::new(),
             moves: Vec::new(),
+            removed: Vec::new(),
             backend: None,
             other_uses: Vec::new(),
             needs: Default::default(),
@@ -77,7 +80,7 @@ impl Module {
         let entries = self.requirements.iter().map(|(name, entry)| (name, &entry.place));
         let blocks = self.providers.iter().map(|block| (&block.reference.name, &block.place));
         let resources = self.resources.iter().map(|resource| (&resource.provider.name, &resource.place));
-        let mut needs = BTreeMap::new();
+        let mut needs = self.needs.clone();
         for (name, place) in entries.chain(blocks).chain(resources) {
             if !needs.contains_key(name) {
                 needs.insert(name.clone(), place.clone());
@@ -112,10 +115,13 @@ impl Module {
         match block.kind.as_str() {
             "terraform" | "language" => {}
             "locals" => block.body.attributes.iter().for_each(|local| self.add_local(local, overriding)),
+            kind @ ("moved" | "import" | "removed")
+                if overriding && (kind != "removed" || self.dialect.flavor == Flavor::Tofu) =>
+            {
+                self.report(Rule::Syntax, block.place.invalid(msg!("block-not-in-override", kind = kind)))
+            }
             "moved" => self.add_move(block),
-            "import" | "removed" | "action" => self.other_uses.extend(
-                block.body.attribute("provider").and_then(|choice| ProviderRef::parse(&choice.value.as_reference()?)),
-            ),
+            "import" | "removed" | "action" => self.add_other_use(block),
             "check" => block.body.blocks_of("data").for_each(|data| self.gather(data, overriding, declarations)),
             _ => self.declare(block, overriding, declarations),
         }
@@ -135,10 +141,11 @@ impl Module {
                 Rule::Syntax,
                 block.place.invalid(msg!("block-provider-twice", name = name(), first = &first.base.place)),
             ),
-            Some(first) => self.report(
-                Rule::Syntax,
-                block.place.invalid(msg!("block-twice", kind = &block.kind, name = name(), first = &first.base.place)),
-            ),
+            Some(first) => {
+                first.has_sensitive_twin |= block.body.attribute("sensitive").is_some();
+                let message = msg!("block-twice", kind = &block.kind, name = name(), first = &first.base.place);
+                self.report(Rule::Syntax, block.place.invalid(message));
+            }
             None if overriding && (block.kind != "provider" || alias.is_some()) => {
                 if self.is_complete() {
                     self.report(
@@ -149,7 +156,7 @@ impl Module {
             }
             None => {
                 declarations.index.insert(key, declarations.list.len());
-                declarations.list.push(Declaration { base: block, overrides: Vec::new() });
+                declarations.list.push(Declaration { base: block, overrides: Vec::new(), has_sensitive_twin: false });
             }
         }
     }
@@ -165,19 +172,36 @@ impl Module {
     }
 
     fn add_local(&mut self, local: &Attribute, overriding: bool) {
-        if let Some(first) = self.locals.insert(local.name.clone(), local.clone()).filter(|_| !overriding) {
-            self.report(
-                Rule::Syntax,
-                local.place.invalid(msg!("block-twice", kind = "local", name = &local.name, first = &first.place)),
-            );
-        }
+        let (kind, name) = ("local", &local.name);
+        let message = match self.locals.insert(name.clone(), local.clone()) {
+            Some(first) if !overriding => msg!("block-twice", kind = kind, name = name, first = &first.place),
+            None if overriding && self.is_complete() => msg!("block-no-base", kind = kind, name = name),
+            _ => return,
+        };
+        self.report(Rule::Syntax, local.place.invalid(message));
     }
 
     fn add_move(&mut self, block: &Block) {
-        match ["from", "to"].map(|name| block.body.attribute(name).and_then(|end| end.value.as_reference())) {
+        match ["from", "to"].map(|name| address_in(block, name, self.dialect.flavor)) {
             [Some(from), Some(to)] => self.moves.push(Move { from, to, place: block.place.clone() }),
             _ => self.report(Rule::Syntax, block.place.invalid(msg!("block-moved-ends"))),
         }
+    }
+
+    fn add_other_use(&mut self, block: &Block) {
+        let choice = block.body.attribute("provider");
+        let chosen = choice.and_then(|choice| ProviderRef::parse(&choice.value.as_reference()?));
+        match block.kind.as_str() {
+            "removed" => self.removed.extend(address_in(block, "from", self.dialect.flavor)),
+            "action" => {
+                let name = chosen.clone().unwrap_or_else(|| implied_by(&block.labels[0])).name;
+                if !self.requirements.contains_key(&name) {
+                    self.needs.entry(name).or_insert_with(|| block.place.clone());
+                }
+            }
+            _ => {}
+        }
+        self.other_uses.extend(chosen.zip(choice.map(|choice| choice.place.clone())));
     }
 
     fn add_resource(&mut self, block: &Block) {
@@ -193,8 +217,7 @@ impl Module {
             self.report(Rule::MetaArgument, map.place.invalid(msg!("meta-providers-on-resource")));
         }
         let choice = block.body.attribute("provider");
-        let implied =
-            || ProviderRef { name: block.labels[0].split('_').next().unwrap_or_default().to_owned(), alias: None };
+        let implied = || implied_by(&block.labels[0]);
         let provider =
             choice.and_then(|choice| self.provider_reference(&choice.value, &choice.place)).unwrap_or_else(implied);
         self.resources.push(Resource {
@@ -206,6 +229,22 @@ impl Module {
             arguments: block.body.attributes.clone(),
         });
     }
+}
+
+/// The default configuration of the provider that a resource type starts with.
+fn implied_by(resource_type: &str) -> ProviderRef {
+    ProviderRef { name: resource_type.split('_').next().unwrap_or_default().to_owned(), alias: None }
+}
+
+/// Only JSON may quote an address, and only Terraform lets a resource's start with `resource.`.
+fn address_in(block: &Block, name: &str, flavor: Flavor) -> Option<String> {
+    let end = &block.body.attribute(name)?.value;
+    let address = end.as_reference().filter(|_| end.as_str().is_none() || block.place.path().ends_with(".json"))?;
+    let plain = |step| match str::strip_prefix(step, "resource.").filter(|rest| without_keys(rest).contains('.')) {
+        Some(rest) => (flavor == Flavor::Terraform).then_some(rest),
+        None => Some(step),
+    };
+    Some(steps(&address).map(plain).collect::<Option<Vec<_>>>()?.join("."))
 }
 
 impl<'a> Declaration<'a> {

@@ -43,10 +43,12 @@ pub struct Module {
     pub locals: BTreeMap<String, Attribute>,
     pub outputs: Vec<Block>,
     pub moves: Vec<Move>,
+    /// The `from` of each `removed` block.
+    pub removed: Vec<String>,
     /// The `backend`, `cloud` or `state_store` block.
     pub backend: Option<Block>,
     /// Configurations that `import`, `removed` and `action` blocks name.
-    pub other_uses: Vec<ProviderRef>,
+    pub other_uses: Vec<(ProviderRef, Place)>,
     /// Each local name that makes the module need a provider, with the first place that does.
     pub needs: BTreeMap<String, Place>,
     provider_index: BTreeMap<ProviderRef, usize>,

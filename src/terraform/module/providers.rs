@@ -71,7 +71,15 @@ impl Module {
                         ("required_providers", Some(first)) if !overriding => self
                             .report(Rule::Syntax, block.place.invalid(msg!("block-requirements-twice", first = first))),
                         ("required_providers", _) => first_requirements = Some(&block.place),
-                        ("backend" | "cloud" | "state_store", _) => self.backend = Some(block.clone()),
+                        ("backend" | "cloud" | "state_store", _) => {
+                            if let Some(first) = self.backend.replace(block.clone()).filter(|_| !overriding) {
+                                let message = msg!("block-backend-twice", first = &first.place);
+                                self.report(Rule::Syntax, block.place.invalid(message));
+                            }
+                        }
+                        ("encryption", _) if self.dialect.is_from(Flavor::Terraform, 0) => {
+                            self.report_unknown_argument("terraform", &block.kind, &block.place)
+                        }
                         _ => {}
                     }
                     if block.kind == "required_providers" {

@@ -33,6 +33,7 @@ pub struct Validation {
     pub error_message: Attribute,
 }
 
+const VALIDATION: [&str; 2] = ["condition", "error_message"];
 const RESERVED_NAMES: [&str; 8] =
     ["source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals"];
 
@@ -63,7 +64,7 @@ impl Module {
         if RESERVED_NAMES.contains(&name.as_str()) {
             self.report(Rule::Syntax, base.place.invalid(msg!("block-reserved-name", name = &name)));
         }
-        let validations = base.body.blocks_of("validation").filter_map(|block| self.validation(block)).collect();
+        let validations = base.body.blocks_of("validation").filter_map(|block| self.validation(&name, block)).collect();
         let mut variable = Variable {
             name,
             place: base.place.clone(),
@@ -87,6 +88,7 @@ impl Module {
         if let Some((default, place)) = variable.default.clone().filter(|_| !declaration.overrides.is_empty()) {
             variable.default = Some((variable.prepare(&default).unwrap_or(default), place));
         }
+        variable.sensitive |= declaration.has_sensitive_twin;
         self.variables.push(variable);
     }
 
@@ -104,7 +106,11 @@ impl Module {
                 "default" | "description" => {}
                 "deprecated" if !self.dialect.is_before(Flavor::Tofu, 10) => {}
                 "const" if !self.dialect.is_before(Flavor::Tofu, 12) => {}
-                name => self.report_unknown_argument("variable", name, &argument.place),
+                name => {
+                    // A slip in that word must not show the value.
+                    variable.sensitive |= strsim::osa_distance(&name.to_lowercase(), "sensitive") <= 2;
+                    self.report_unknown_argument("variable", name, &argument.place);
+                }
             }
         }
         for nested in block.body.blocks.iter().filter(|nested| nested.kind != "validation") {
@@ -157,8 +163,11 @@ impl Module {
         true
     }
 
-    fn validation(&mut self, block: &Block) -> Option<Validation> {
-        let [condition, error_message] = ["condition", "error_message"].map(|name| {
+    fn validation(&mut self, variable: &str, block: &Block) -> Option<Validation> {
+        for argument in block.body.attributes.iter().filter(|argument| !VALIDATION.contains(&argument.name.as_str())) {
+            self.report_unknown_argument("validation", &argument.name, &argument.place);
+        }
+        let [condition, error_message] = VALIDATION.map(|name| {
             let argument = block.body.attribute(name).cloned();
             if argument.is_none() {
                 self.report(
@@ -168,6 +177,10 @@ impl Module {
             }
             argument
         });
-        Some(Validation { condition: condition?, error_message: error_message? })
+        let (condition, error_message) = (condition?, error_message?);
+        if !condition.value.references().contains(&("var", variable)) {
+            self.report(Rule::Syntax, condition.value_place().invalid(msg!("block-rule-elsewhere", name = variable)));
+        }
+        Some(Validation { condition, error_message })
     }
 }

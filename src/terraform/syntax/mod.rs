@@ -220,12 +220,23 @@ impl Expr {
         let mut references = Vec::new();
         self.walk(&mut |expr| {
             if let ExprKind::Traversal(base, steps) = &expr.kind
-                && let (ExprKind::Name(scope), Some(Step::Attribute(name))) = (&base.kind, steps.first())
+                && let (ExprKind::Name(scope), Some(name)) = (&base.kind, steps.first().and_then(Step::name))
             {
-                references.push((scope.as_str(), name.as_str()));
+                references.push((scope.as_str(), name));
             }
         });
         references
+    }
+}
+
+impl Step {
+    /// Of `.name` or `["name"]`.
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Step::Attribute(name) => Some(name),
+            Step::Index(key) => key.as_str(),
+            _ => None,
+        }
     }
 }
 
