@@ -134,6 +134,9 @@ fn runaway_expressions_are_unknown() {
     let texts = [
         locals("\"${@}${@}\"", 100),
         locals("[@, @]", 100),
+        locals("true ? null : [@, @]", 100),
+        locals("true ? null : [@]", 20_000),
+        locals("slice(tolist([[@, @]]), 0, 0)", 100),
         locals("@ * @", 100),
         locals("jsonencode([@])", 100),
         locals("replace(@, \"\", @)", 100),
