@@ -44,6 +44,13 @@ locals {
     && local.east.owner == "" && local.west.owner == ""
   )
 
+  # Root outputs that expose the other slot's value instead of their own.
+  crossed = [
+    for own, other in { east = "west", west = "east" } : own
+    if contains(root.main.outputs["site_${own}"].references, "module.site.${other}")
+    && !contains(root.main.outputs["site_${own}"].references, "module.site.${own}")
+  ]
+
   too_new = root.too_new.requirements["hashicorp/random"]
   minor   = root.minor.requirements["hashicorp/random"]
   patch   = root.patch.requirements["hashicorp/random"]
@@ -52,11 +59,35 @@ locals {
   core_error   = replace(join("", saved.core.errors), "/[^0-9A-Za-z.-]/", "")
   core_version = regex("doesnotsupport[A-Za-z]+version([0-9]+\\.[0-9]+\\.[0-9]+(?:-[0-9A-Za-z]+)?)", local.core_error)[0]
 
+  # An init from before the constraint was written leaves no `constraints` line, and later ones do not add it.
+  # The row may then say so, be left blank, or give the constraint in the code.
+  no_constraints = local.locked.constraints == null
+  lock_rows = {
+    lock_version = [local.locked.version]
+    lock_constraints = local.no_constraints ? [
+      "none", "(none)", "-", "null", "n/a", "absent", "missing", "empty", "なし",
+      root.main.requirements["hashicorp/random"].own, root.main.requirements["hashicorp/random"].combined,
+    ] : [local.locked.constraints]
+  }
+
   configurations = length([for name, block in root.main.providers : name if block.provider == "hashicorp/random"])
 
   # A resource with `count` may be counted once or once for each instance.
   aliased_instances = [for address, resource in local.recorded : address if resource.alias != null]
   aliased_resources = length(distinct([for address in local.aliased_instances : replace(address, "/\\[[^\\]]*\\]$/", "")]))
+}
+
+# What the engine would stop at, causes before their effects. It is shown in place of advice to run a command.
+locals {
+  error_codes = [
+    "syntax", "constraint-invalid", "core-version", "module-invalid", "provider-meta-argument", "provider-undefined",
+    "provider-not-passed", "provider-type-mismatch", "variable-invalid", "constraint-conflict", "no-matching-version",
+    "lock-mismatch", "provider-orphaned",
+  ]
+  errors = [
+    for found in [for code in local.error_codes : root.main.findings[code] if has(root.main.findings, code)] :
+    merge(found, { cause = "${found.file}${try(":${found.line}", "")}: ${found.text}" })
+  ]
 }
 
 # Steps 1 to 3 read no plan, because the root may not load while a later step is under way.
@@ -117,12 +148,23 @@ step "pin" {
   check "locked" {
     condition = local.locked.version == "3.9.0"
     at        = [local.locked, root.main.lock]
+
+    mistake "refused" {
+      when   = length(local.errors) > 0
+      at     = local.errors[0]
+      replay = [copy("pin"), edit("main.tf", ">= 1.6.0", "=> 1.6.0")]
+    }
   }
 
   check "applied" {
     condition = local.recorded["random_pet.root"].alias == null && local.recorded["random_pet.root"].attributes.length == 2
     at        = [local.root_pet, "main.tf"]
 
+    mistake "refused" {
+      when   = length(local.errors) > 0
+      at     = local.errors[0]
+      replay = [copy("pin"), edit("main.tf", ">= 1.6.0", "=> 1.6.0")]
+    }
     mistake "init-only" {
       when   = root.main.lock.exists && !root.main.state.exists
       replay = [copy("pin"), run("tofu init")]
@@ -173,6 +215,11 @@ step "second-configuration" {
     condition = local.recorded["random_pet.aliased"].alias == "seeded" && local.recorded["random_pet.aliased"].attributes.length == 4
     at        = [local.aliased_pet, "aliased.tf"]
 
+    mistake "refused" {
+      when   = length(local.errors) > 0
+      at     = local.errors[0]
+      replay = [copy("second"), run("cp main.tf copy.tf")]
+    }
     mistake "applied-too-early" {
       when = local.aliased_pet.uses == "random.seeded" && local.recorded["random_pet.aliased"].alias == null
       replay = [
@@ -265,8 +312,14 @@ step "into-a-module" {
   }
 
   check "outputs" {
-    condition = has(root.main.outputs, "site_east") && has(root.main.outputs, "site_west")
+    condition = has(root.main.outputs, "site_east") && has(root.main.outputs, "site_west") && length(local.crossed) == 0
     at        = [local.call, "site.tf"]
+
+    mistake "crossed" {
+      when   = length(local.crossed) > 0
+      at     = root.main.outputs["site_${local.crossed[0]}"]
+      replay = [copy("site"), edit("site.tf", "module.site.west", "module.site.east")]
+    }
   }
 
   check "applied" {
@@ -276,6 +329,11 @@ step "into-a-module" {
     )
     at = [local.call, "site.tf"]
 
+    mistake "refused" {
+      when   = length(local.errors) > 0
+      at     = local.errors[0]
+      replay = [copy("site"), write("extra.tf", "resource \"random_pet\" \"extra\" {\n  provider = random.typo\n}\n")]
+    }
     mistake "not-installed" {
       when   = !local.call.installed
       replay = [copy("site"), refused("tofu apply -auto-approve")]
@@ -542,7 +600,19 @@ step "report" {
 
   check "lock-rows" {
     answers = answers.report
-    expect  = { lock_version = local.locked.version, lock_constraints = local.locked.constraints }
+    expect = {
+      for name, forms in local.lock_rows : name => forms
+      if !(name == "lock_constraints" && local.no_constraints && answered(answers.report, name, ""))
+    }
+
+    mistake "no-constraints-line" {
+      when = local.no_constraints && answered(answers.report, "lock_version", local.locked.version)
+      replay = [
+        solution(),
+        edit(".terraform.lock.hcl", "constraints = \"3.9.0\"", ""),
+        edit("report.tsv", "lock_constraints\t3.9.0", "lock_constraints\t?"),
+      ]
+    }
   }
 
   check "configurations" {
