@@ -86,10 +86,27 @@ locals {
 
   v2_config   = root.v2.resources["local_file.config"]
   v2_replicas = root.v2.variables["replicas"]
+
+  # `says` passes over an item that is unknown. So these are false, not unknown, for what cannot be worked out.
+  v2_content_known = says([local.v2_config.arguments.content], "")
+  v2_rule_unknown  = local.v2_replicas.validations > 0 && !says([jsonencode(local.v2_misjudges)], "")
+  v1_has_owner     = says([root.v1.resources["local_file.config"].arguments.content], "owner")
+
+  # Content that comes from a template file, or from a further input that dev passes, is left to dev's state to prove.
+  v2_has_owner = !local.v2_content_known ? true : (
+    reverse(lines(local.v2_config.arguments.content))[0] == "owner=platform" ? true : (
+      length(setsubtract(local.v2_config.references.content, ["var.env", "var.replicas"])) > 0 &&
+      length(setsubtract(keys(local.dev_call.arguments), ["env", "replicas"])) > 0
+    )
+  )
+  v2_released = has(local.tags, "v2.0.0") && local.tags["v2.0.0"] != lookup(local.tags, "v1.0.0", "") && local.v2_has_owner
   v2_misjudges = [
     for number in [10, 1, 11, 0, 2, 3, 4, 5, 6, 7, 8, 9, 12, 100, -1] : number
     if accepts(local.v2_replicas, number) != (number >= 1 && number <= 10)
   ]
+
+  # Step 5's line, even where it has run into the line before.
+  owner_line = "/(?i)[ ,;]*owner.*/"
 
   dev_replicas = root.dev.variables["replicas"]
   leftovers    = [for candidate in [file.a_auto, file.b_auto, file.ops] : candidate.file if candidate.exists]
@@ -103,7 +120,8 @@ locals {
   dev_banner  = local.dev_state[has(local.dev_state, "module.web.local_file.banner") ? "module.web.local_file.banner" : "local_file.banner"]
   dev_in_out  = local.dev_config.path == "dev/out/app.conf" && local.dev_banner.path == "dev/out/banner.txt"
   dev_lines   = lines(local.dev_config.attributes.content)
-  dev_basics  = [for line in local.dev_lines : line if !(local.dev_moved && startswith(line, "owner"))]
+  dev_basics  = local.dev_moved ? lines(replace(local.dev_config.attributes.content, local.owner_line, "")) : local.dev_lines
+  dev_owned   = reverse(local.dev_lines)[0] == "owner=platform"
   dev_call    = root.dev.modules["web"]
   dev_ref     = local.dev_call.ref == null ? "" : trimprefix(trimprefix(local.dev_call.ref, "refs/"), "tags/")
   dev_fetches = local.dev_call.kind != "local" && length(regexall(local.module_url, local.dev_call.url)) > 0
@@ -121,7 +139,7 @@ locals {
   prod_banner  = local.prod_state[has(local.prod_state, "module.web.local_file.banner") ? "module.web.local_file.banner" : "local_file.banner"]
   prod_in_out  = local.prod_config.path == "prod/out/app.conf" && local.prod_banner.path == "prod/out/banner.txt"
   prod_lines   = lines(local.prod_config.attributes.content)
-  prod_basics  = [for line in local.prod_lines : line if !(local.prod_moved && startswith(line, "owner"))]
+  prod_basics  = local.prod_moved ? lines(replace(local.prod_config.attributes.content, local.owner_line, "")) : local.prod_lines
   prod_call    = root.prod.modules["web"]
   prod_ref     = local.prod_call.ref == null ? "" : trimprefix(trimprefix(local.prod_call.ref, "refs/"), "tags/")
   prod_fetches = local.prod_call.kind != "local" && length(regexall(local.module_url, local.prod_call.url)) > 0
@@ -129,6 +147,33 @@ locals {
   prod_unmoved = [
     for address in local.addresses : address
     if !anytrue([for move in root.prod.moved : move.from == address && move.to == "module.web.${address}"])
+  ]
+}
+
+# What the engine would stop at, causes before their effects. It is shown in place of advice to run a command.
+locals {
+  error_codes = [
+    "syntax", "constraint-invalid", "core-version", "module-invalid", "provider-meta-argument", "provider-undefined",
+    "provider-not-passed", "provider-type-mismatch", "variable-invalid", "constraint-conflict", "no-matching-version",
+  ]
+  dev_errors = [
+    for found in [for code in local.error_codes : root.dev.findings[code] if has(root.dev.findings, code)] :
+    merge(found, { cause = "${found.file}${try(":${found.line}", "")}: ${found.text}" })
+  ]
+  prod_errors = [
+    for found in [for code in local.error_codes : root.prod.findings[code] if has(root.prod.findings, code)] :
+    merge(found, { cause = "${found.file}${try(":${found.line}", "")}: ${found.text}" })
+  ]
+  any_errors = concat(local.dev_errors, local.prod_errors)
+
+  # Resource blocks that are still in a root. A module that is not installed leaves the answer false, not unknown.
+  dev_has_blocks  = says([for address in local.addresses : has(root.dev.resources, address) ? address : ""], "local_file")
+  prod_has_blocks = says([for address in local.addresses : has(root.prod.resources, address) ? address : ""], "local_file")
+
+  # Git sources that are yet to be installed, and lead somewhere other than this workspace's module.
+  astray = [
+    for call in [local.dev_call, local.prod_call] : call
+    if call.kind == "git" && !call.installed && !contains(["modules/web", "modules/web/.git"], call.dir == null ? "" : call.dir)
   ]
 }
 
@@ -148,6 +193,11 @@ step "two-copies" {
     condition = local.dev_in_out
     at        = [root.dev.resources["local_file.config"], "dev/main.tf"]
 
+    mistake "refused" {
+      when   = length(local.dev_errors) > 0
+      at     = local.dev_errors[0]
+      replay = [copy("copies"), write("dev/extra.tf", "resource \"local_file\" \"extra\" {\n  provider = local.typo\n}\n")]
+    }
     mistake "not-applied" {
       when   = root.dev.exists && !root.dev.state.exists
       replay = [copy("copies")]
@@ -165,12 +215,29 @@ step "two-copies" {
       lines(local.dev_banner.attributes.content) == ["api (dev)"]
     )
     at = [root.dev.resources["local_file.config"], "dev/main.tf"]
+
+    mistake "owner-in-banner" {
+      when = local.dev_moved && strcontains(local.dev_banner.attributes.content, "owner")
+      at   = [root.web.resources["local_file.banner"], "modules/web/main.tf"]
+      replay = [
+        solution(),
+        copy("module-v1"),
+        copy("dev-call"),
+        edit("modules/web/main.tf", ")\\n", ")\\nowner=platform\\n"),
+        run("tofu -chdir=dev init && tofu -chdir=dev apply -auto-approve"),
+      ]
+    }
   }
 
   check "prod-applied" {
     condition = local.prod_in_out
     at        = [root.prod.resources["local_file.config"], "prod/main.tf"]
 
+    mistake "refused" {
+      when   = length(local.prod_errors) > 0
+      at     = local.prod_errors[0]
+      replay = [copy("copies"), write("prod/extra.tf", "resource \"local_file\" \"extra\" {\n  provider = local.typo\n}\n")]
+    }
     mistake "not-applied" {
       when   = root.prod.exists && !root.prod.state.exists
       replay = [copy("copies")]
@@ -269,7 +336,7 @@ step "move-dev" {
   check "state-moved" {
     condition = (
       alltrue([for address in local.addresses : has(local.dev_state, "module.web.${address}") && !has(local.dev_state, address)]) &&
-      local.dev_in_out
+      local.dev_in_out && !local.dev_has_blocks
     )
     at = [local.dev_call, "dev/main.tf"]
 
@@ -277,6 +344,16 @@ step "move-dev" {
       when   = local.uses_path_module
       at     = root.web.resources["local_file.config"]
       replay = [copy("module-v1"), copy("dev-call"), edit("modules/web/main.tf", "path.root", "path.module")]
+    }
+    mistake "old-blocks" {
+      when   = local.dev_has_blocks && has(root.dev.modules, "web")
+      at     = [root.dev.resources["local_file.config"], root.dev.resources["local_file.banner"]]
+      replay = [copy("module-v1"), copy("dev-call"), write("dev/old.tf", "resource \"local_file\" \"config\" {}\n")]
+    }
+    mistake "refused" {
+      when   = length(local.dev_errors) > 0
+      at     = local.dev_errors[0]
+      replay = [copy("module-v1"), copy("dev-call"), edit("dev/main.tf", "  env ", "  environment ")]
     }
     mistake "not-initialised" {
       when   = !local.dev_moved && !local.dev_call.installed
@@ -334,7 +411,7 @@ step "move-prod" {
   check "state-moved" {
     condition = (
       alltrue([for address in local.addresses : has(local.prod_state, "module.web.${address}") && !has(local.prod_state, address)]) &&
-      local.prod_in_out
+      local.prod_in_out && !local.prod_has_blocks
     )
     at = [local.prod_call, "prod/main.tf"]
 
@@ -342,6 +419,16 @@ step "move-prod" {
       when   = local.uses_path_module
       at     = root.web.resources["local_file.config"]
       replay = [copy("prod-call"), edit("modules/web/main.tf", "path.root", "path.module")]
+    }
+    mistake "old-blocks" {
+      when   = local.prod_has_blocks && has(root.prod.modules, "web")
+      at     = [root.prod.resources["local_file.config"], root.prod.resources["local_file.banner"]]
+      replay = [copy("prod-call"), write("prod/old.tf", "resource \"local_file\" \"config\" {}\n")]
+    }
+    mistake "refused" {
+      when   = length(local.prod_errors) > 0
+      at     = local.prod_errors[0]
+      replay = [copy("prod-call"), edit("prod/main.tf", "  env ", "  environment ")]
     }
     mistake "not-initialised" {
       when   = !local.prod_moved && !local.prod_call.installed
@@ -421,6 +508,16 @@ step "pin-v1" {
     condition = local.prod_by_git && local.prod_call.installed && local.dev_by_git && (local.dev_call.installed || local.dev_ref == "v2.0.0")
     at        = [local.prod_call.installed ? local.dev_call : local.prod_call, "dev/main.tf"]
 
+    mistake "refused" {
+      when   = length(local.any_errors) > 0
+      at     = local.any_errors[0]
+      replay = [write("dev/extra.tf", "terraform {\n  required_version = \"=> 1.6\"\n}\n")]
+    }
+    mistake "wrong-path" {
+      when   = length(local.astray) > 0
+      at     = local.astray[0]
+      replay = [solution(), edit("dev/main.tf", "/modules/web?", "/dev/modules/web?")]
+    }
     mistake "not-initialised" {
       when = local.dev_by_git && local.prod_by_git
       replay = [
@@ -455,12 +552,9 @@ step "release-v2" {
   ]
 
   check "released" {
-    # Content that is built from more than variables, such as a template file, is left to dev's state to prove.
-    condition = has(local.tags, "v2.0.0") && local.tags["v2.0.0"] != lookup(local.tags, "v1.0.0", "") && (
-      reverse(lines(local.v2_config.arguments.content))[0] == "owner=platform" ||
-      anytrue([for name in local.v2_config.references.content : !startswith(name, "var.")])
-    )
-    at = [root.web.resources["local_file.config"], "modules/web/main.tf"]
+    # A release that does not parse has unknown content too, and the next check says where.
+    condition = local.v2_released
+    at        = [root.web.resources["local_file.config"], "modules/web/main.tf"]
 
     mistake "tagged-before-commit" {
       when   = local.tags["v2.0.0"] == local.tags["v1.0.0"] && local.v2_replicas.validations == 0
@@ -469,6 +563,22 @@ step "release-v2" {
     mistake "v1-moved" {
       when   = local.tags["v2.0.0"] == local.tags["v1.0.0"]
       replay = [solution(), run("git -C modules/web tag -f v1.0.0")]
+    }
+    mistake "owner-in-banner" {
+      when = strcontains(root.v2.resources["local_file.banner"].arguments.content, "owner")
+      at   = root.web.resources["local_file.banner"]
+      replay = [
+        edit("modules/web/main.tf", ")\\n", ")\\nowner=platform\\n"),
+        run("git -C modules/web commit -am 'Release' && git -C modules/web tag v2.0.0"),
+      ]
+    }
+    mistake "same-line" {
+      when = endswith(trimspace(local.v2_config.arguments.content), "owner=platform")
+      replay = [
+        copy("module-v2"),
+        edit("modules/web/main.tf", "\\nowner", "owner"),
+        run("git -C modules/web commit -am 'Release' && git -C modules/web tag v2.0.0"),
+      ]
     }
     mistake "no-owner" {
       when = has(local.tags, "v2.0.0")
@@ -481,9 +591,19 @@ step "release-v2" {
   }
 
   check "range" {
-    condition = length(local.v2_misjudges) == 0
+    # A rule that cannot be worked out may well be mistyped, unless dev has been applied with it.
+    condition = (local.v2_rule_unknown ? local.dev_owned : true) && length(local.v2_misjudges) == 0
     at        = [root.web.variables["replicas"], "modules/web/main.tf"]
 
+    mistake "refused" {
+      when = has(root.v2.findings, "syntax")
+      at   = root.web.findings["syntax"]
+      replay = [
+        copy("module-v2"),
+        edit("modules/web/main.tf", "error_message", "# error_message"),
+        run("git -C modules/web commit -am 'Release' && git -C modules/web tag v2.0.0"),
+      ]
+    }
     mistake "rule-in-dev" {
       when = local.v2_replicas.validations == 0 && root.web.variables["replicas"].validations == 0 && local.dev_replicas.validations > 0
       replay = [
@@ -494,6 +614,14 @@ step "release-v2" {
     mistake "no-rule" {
       when   = local.v2_replicas.validations == 0
       replay = [copy("module-v2"), run("git -C modules/web tag v2.0.0")]
+    }
+    mistake "unknown-name" {
+      when = local.v2_rule_unknown
+      replay = [
+        copy("module-v2"),
+        edit("modules/web/main.tf", "var.replicas >=", "var.replica >="),
+        run("git -C modules/web commit -am 'Release' && git -C modules/web tag v2.0.0"),
+      ]
     }
     mistake "too-strict" {
       when = !accepts(local.v2_replicas, local.v2_misjudges[0])
@@ -538,23 +666,29 @@ step "release-v2" {
   }
 
   check "dev-applied" {
-    condition = reverse(local.dev_lines)[0] == "owner=platform" && local.dev_config.on_disk
+    condition = local.dev_owned && local.dev_config.on_disk
     at        = [local.dev_call, "dev/main.tf"]
 
     mistake "by-hand" {
       when   = strcontains(file.dev_conf.text, "owner=platform") && !local.dev_config.on_disk
       replay = [edit("dev/out/app.conf", "replicas=1\n", "replicas=1\nowner=platform\n")]
     }
+    mistake "release-first" {
+      when   = has(local.tags, "v2.0.0") && !(local.v2_released && local.v2_replicas.validations > 0 && !local.v2_rule_unknown) && !local.dev_owned
+      replay = [run("git -C modules/web tag v2.0.0")]
+    }
+    mistake "refused" {
+      when   = length(local.dev_errors) > 0
+      at     = local.dev_errors[0]
+      replay = [edit("dev/main.tf", "  env ", "  environment ")]
+    }
   }
 
   check "prod-held" {
     condition = (
       local.prod_by_git && local.prod_ref == "v1.0.0" &&
-      !anytrue([for line in local.prod_lines : startswith(line, "owner")]) &&
-      has(local.tags, "v1.0.0") && (
-        repository.prod_clone.head == local.tags["v1.0.0"] ||
-        !strcontains(root.v1.resources["local_file.config"].arguments.content, "owner")
-      )
+      !anytrue([for line in local.prod_lines : strcontains(lower(line), "owner")]) &&
+      has(local.tags, "v1.0.0") && (repository.prod_clone.head == local.tags["v1.0.0"] || !local.v1_has_owner)
     )
     at = [local.prod_call, "prod/main.tf"]
 
@@ -563,7 +697,7 @@ step "release-v2" {
       replay = [solution(), edit("prod/main.tf", "ref=v1.0.0", "ref=v2.0.0")]
     }
     mistake "v1-moved" {
-      when   = strcontains(root.v1.resources["local_file.config"].arguments.content, "owner")
+      when   = local.v1_has_owner
       replay = [copy("module-v2"), run("git -C modules/web commit -am 'Add an owner' && git -C modules/web tag -f v1.0.0")]
     }
   }
@@ -632,6 +766,11 @@ step "precedence" {
     mistake "overridden" {
       when   = strcontains(local.dev_replicas.winner, ".auto.tfvars") && tostring(local.dev_replicas.value) != "2"
       replay = [solution(), write("dev/b.auto.tfvars", "replicas = 4\n")]
+    }
+    mistake "refused" {
+      when   = length(local.dev_errors) > 0
+      at     = local.dev_errors[0]
+      replay = [write("dev/terraform.tfvars", "replicas = two\n")]
     }
     mistake "not-applied" {
       when   = tostring(local.dev_replicas.value) == "2" && !contains(local.dev_lines, "replicas=2")
