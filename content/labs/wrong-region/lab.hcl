@@ -25,6 +25,7 @@ root "runbook" { dir = "modules/runbook" }
 root "dev" { dir = "fleet/dev" }
 root "prod" { dir = "fleet/prod" }
 root "common" { dir = "fleet/common" }
+root "ci" { dir = "ci" }
 root "committed" {
   dir = "."
   ref = "HEAD"
@@ -64,6 +65,10 @@ locals {
   # While a later step leaves a file half typed, nothing can be proven absent from the code. Step 4 then goes by what can be read.
   half_typed = has(root.main.findings, "syntax") || has(root.main.findings, "module-invalid")
 
+  # `says` passes over an item that is unknown, so a for_each that cannot be worked out is left to the state to prove.
+  cities        = [jsonencode(local.calls["runbook"].arguments.for_each)]
+  city_left_out = says(local.cities, "") && !says(local.cities, "\"tokyo\"", "\"osaka\"")
+
   pages = [for city in ["tokyo", "osaka"] : local.recorded["module.runbook[\"${city}\"].local_file.page"]]
 
   random      = "hashicorp/random"
@@ -76,6 +81,35 @@ locals {
   dev_lock    = root.dev.lock.providers[local.random]
   prod_lock   = root.prod.lock.providers[local.random]
   pins        = [for origin in concat(local.dev.constraints, local.prod.constraints, local.common.constraints) : origin if is_pin(origin.constraint)]
+}
+
+# What the engine would stop at, causes before their effects. It is shown in place of advice to run a command.
+locals {
+  error_codes = [
+    "syntax", "constraint-invalid", "core-version", "module-invalid", "provider-meta-argument", "provider-undefined",
+    "provider-not-passed", "provider-type-mismatch", "variable-invalid", "constraint-conflict", "no-matching-version",
+    "provider-orphaned",
+  ]
+  errors = [
+    for found in [for code in concat(local.error_codes, ["lock-mismatch"]) : root.main.findings[code] if has(root.main.findings, code)] :
+    merge(found, { cause = "${found.file}${try(":${found.line}", "")}: ${found.text}" })
+  ]
+
+  # Under fleet/ the lock files are meant to fall behind, and the step has its own advice for that.
+  dev_errors = [
+    for found in [for code in local.error_codes : root.dev.findings[code] if has(root.dev.findings, code)] :
+    merge(found, { cause = "${found.file}${try(":${found.line}", "")}: ${found.text}" })
+  ]
+  prod_errors = [
+    for found in [for code in local.error_codes : root.prod.findings[code] if has(root.prod.findings, code)] :
+    merge(found, { cause = "${found.file}${try(":${found.line}", "")}: ${found.text}" })
+  ]
+
+  # What is certain to stop init in the clone. A module's own provider block does so only under for_each.
+  ci_errors = [
+    for code, found in root.ci.findings : found
+    if contains(["syntax", "constraint-invalid", "module-invalid"], code) || code == "module-own-provider" && says(found.text, "for_each")
+  ]
 }
 
 step "misplaced" {
@@ -133,6 +167,11 @@ step "move-replica" {
       when   = local.kept[local.replica] && local.replica_points
       replay = [copy("replica-in-osaka")]
     }
+    mistake "refused" {
+      when   = length(local.errors) > 0
+      at     = local.errors[0]
+      replay = [write("extra.tf", "resource \"random_pet\" \"extra\" {\n  provider = random.typo\n}\n")]
+    }
   }
 
   check "points-at-osaka" {
@@ -149,6 +188,11 @@ step "move-replica" {
     condition = local.recorded_in_osaka[local.replica] && !local.kept[local.replica]
     at        = [local.lost_state, local.code[local.replica], "main.tf"]
 
+    mistake "refused" {
+      when   = length(local.errors) > 0
+      at     = local.errors[0]
+      replay = [copy("replica-in-osaka"), edit("main.tf", "random.prod", "random.osaka")]
+    }
     mistake "not-applied" {
       when   = local.replica_points && root.main.state.exists && !has(local.recorded, local.replica)
       replay = [run("tofu destroy -auto-approve -target=random_pet.db_replica"), copy("replica-in-osaka")]
@@ -191,6 +235,11 @@ step "copied-map" {
       when   = local.kept[local.osaka_site] && local.site_points
       replay = [copy("site-in-osaka")]
     }
+    mistake "refused" {
+      when   = length(local.errors) > 0
+      at     = local.errors[0]
+      replay = [write("extra.tf", "resource \"random_pet\" \"extra\" {\n  provider = random.typo\n}\n")]
+    }
   }
 
   check "points-at-osaka" {
@@ -212,6 +261,11 @@ step "copied-map" {
     condition = local.recorded_in_osaka[local.osaka_site] && !local.kept[local.osaka_site]
     at        = [local.lost_state, local.calls["site_osaka"], "sites.tf"]
 
+    mistake "refused" {
+      when   = length(local.errors) > 0
+      at     = local.errors[0]
+      replay = [copy("site-in-osaka"), edit("sites.tf", "random.prod", "random.osaka")]
+    }
     mistake "not-applied" {
       when   = local.site_points && root.main.state.exists && !has(local.recorded, local.osaka_site)
       replay = [run("tofu destroy -auto-approve -target=module.site_osaka"), copy("site-in-osaka")]
@@ -291,6 +345,11 @@ step "honest-name" {
       when   = has(local.code, local.drill)
       replay = [copy("renamed")]
     }
+    mistake "refused" {
+      when   = local.errors[0].text != try(root.main.findings["provider-orphaned"].text, "")
+      at     = local.errors[0]
+      replay = [remove("drill.tf"), copy("renamed")]
+    }
   }
 
   check "state-renamed" {
@@ -300,6 +359,11 @@ step "honest-name" {
     mistake "backup-lost" {
       when   = root.main.state.exists && !local.kept[local.backup]
       replay = [solution(), run("tofu apply -auto-approve -replace=random_pet.backup")]
+    }
+    mistake "refused" {
+      when   = length(local.errors) > 0
+      at     = local.errors[0]
+      replay = [copy("renamed")]
     }
     mistake "not-applied" {
       when = local.code[local.backup].alias == "osaka" && local.recorded[local.backup].alias == "prod" && !has(local.recorded, local.drill)
@@ -337,12 +401,16 @@ step "runbook-per-city" {
   ]
 
   check "repeated" {
-    condition = has(local.calls["runbook"].arguments, "for_each")
+    condition = has(local.calls["runbook"].arguments, "for_each") && !local.city_left_out
     at        = [local.calls["runbook"], "runbook.tf"]
 
     mistake "second-call" {
       when   = length([for call in local.calls : call.source if call.dir == "modules/runbook"]) > 1
       replay = [write("runbook-osaka.tf", "module \"runbook_osaka\" {\n  source = \"./modules/runbook\"\n  city   = \"osaka\"\n}\n")]
+    }
+    mistake "city-left-out" {
+      when   = local.city_left_out
+      replay = [copy("runbook-per-city"), edit("runbook.tf", "\"osaka\"", "\"oosaka\"")]
     }
   }
 
@@ -376,6 +444,11 @@ step "runbook-per-city" {
     mistake "same-city" {
       when   = local.pages[0].attributes.filename == local.pages[1].attributes.filename
       replay = [solution(), edit("runbook.tf", "each.key", "\"tokyo\""), run("tofu apply -auto-approve")]
+    }
+    mistake "refused" {
+      when   = length(local.errors) > 0
+      at     = local.errors[0]
+      replay = [copy("runbook-per-city"), copy("runbook-freed"), edit("modules/runbook/main.tf", "~> 2.0", "2.x")]
     }
     mistake "module-still-recorded" {
       when = anytrue([for page in local.pages : page.owner != ""])
@@ -453,9 +526,16 @@ step "fresh-clone" {
   }
 
   check "clone-agrees" {
-    condition = lock.ci.providers[local.random].version == local.my_lock.version && startswith(local.my_lock.version, "3.8.")
+    condition = lock.ci.providers[local.random].version == local.my_lock.version && startswith(local.my_lock.version, "3.8.") && length(local.ci_errors) == 0
     at        = [lock.ci.providers[local.random], "versions.tf"]
 
+    mistake "clone-refused" {
+      when = length(local.ci_errors) > 0
+      replay = [
+        copy("bounded"),
+        run("git add -f runbook.tf versions.tf .terraform.lock.hcl && git commit -m 'Bound and lock random' && git clone . ci"),
+      ]
+    }
     mistake "first-clone" {
       when   = lock.ci.providers[local.random].version == "3.9.0"
       replay = [run("git clone . ci && tofu -chdir=ci init")]
@@ -526,6 +606,11 @@ step "security-fix" {
     condition = local.dev_lock.version == "3.9.0" && (contains(root.dev.installed[local.random], "3.9.0") || length(root.dev.installed[local.random]) == 0)
     at        = [local.dev_lock, root.dev.lock]
 
+    mistake "refused" {
+      when   = length(local.dev_errors) > 0
+      at     = local.dev_errors[0]
+      replay = [edit("fleet/dev/versions.tf", "3.8.0", "3.x")]
+    }
     mistake "not-installed" {
       when   = local.dev_lock.version == "3.9.0"
       replay = [edit("fleet/dev/.terraform.lock.hcl", "3.8.0", "3.9.0")]
@@ -540,6 +625,11 @@ step "security-fix" {
     condition = local.prod_lock.version == "3.8.1" && (contains(root.prod.installed[local.random], "3.8.1") || length(root.prod.installed[local.random]) == 0)
     at        = [local.prod_lock, root.prod.lock]
 
+    mistake "refused" {
+      when   = length(local.prod_errors) > 0
+      at     = local.prod_errors[0]
+      replay = [edit("fleet/prod/versions.tf", "= 3.8.0", "3.8.x")]
+    }
     mistake "not-installed" {
       when   = local.prod_lock.version == "3.8.1"
       replay = [edit("fleet/prod/.terraform.lock.hcl", "3.8.0", "3.8.1")]
