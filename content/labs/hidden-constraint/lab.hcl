@@ -74,6 +74,10 @@ locals {
   held_noted = says(file.held.text, ">= 3.6.0")
   # The last step moves prod on, which must not undo the third.
   moved_on = contains(["v1.2.0", "v1.3.0"], local.release.prod)
+  # Once v2.0.0 is out, a slip is most likely the last step's, and the way to mend it is forwards.
+  v2_is_out = has(repository.bucket.tags, "v2.0.0")
+  prod_late = local.v2_is_out && local.held_noted && local.release.prod != "v1.0.0"
+  dev_stuck = local.v2_is_out && (local.refs.dev == "main" || local.release.dev == "v2.0.0")
 
   # The roots that still have each part of the last step to do.
   unpinned = [for name, release in local.release : name if release != "v1.3.0"]
@@ -83,6 +87,19 @@ locals {
   ]
   unfetched = [for name, each in local.roots : name if !try(each.modules["bucket"].installed, false)]
   behind    = [for name, version in local.locked : name if version != "3.9.0" || !local.has_3_9_0[name]]
+}
+
+# Slips that the engine would stop at. They are shown in place of advice to run a command.
+# Versions that do not fit are this lab's subject, and have texts of their own.
+locals {
+  error_codes = ["syntax", "constraint-invalid", "core-version", "module-invalid"]
+  errors = {
+    for name, each in local.roots : name => [
+      for found in [for code in local.error_codes : each.findings[code] if has(each.findings, code)] :
+      merge(found, { cause = "${found.file}${try(":${found.line}", "")}: ${found.text}" })
+    ]
+  }
+  any_errors = concat(local.errors.dev, local.errors.prod)
 }
 
 step "meet-the-error" {
@@ -171,11 +188,19 @@ step "hold-the-module" {
         run("tofu -chdir=prod init"),
       ]
     }
+    mistake "last-step" {
+      when   = local.prod_late
+      replay = [solution(), run("./release.sh"), edit("prod/main.tf", "ref=v1.1.0", "ref=1.3.0")]
+    }
   }
 
   check "newest-that-fits" {
     condition = local.release.prod == "v1.1.0" || local.moved_on && local.held_noted
     at        = [root.prod.modules["bucket"], "prod/main.tf"]
+    mistake "last-step" {
+      when   = local.prod_late
+      replay = [solution(), run("./release.sh"), edit("prod/main.tf", "ref=v1.1.0", "ref=v2.0.0")]
+    }
     mistake "too-old" {
       when   = local.release.prod == "v1.0.0"
       replay = [edit("prod/main.tf", "ref=main", "ref=v1.0.0")]
@@ -198,6 +223,11 @@ step "hold-the-module" {
   check "noted" {
     condition = local.held_noted
     at        = file.held
+    mistake "refused" {
+      when   = length(local.errors.prod) > 0
+      at     = local.errors.prod[0]
+      replay = [write("prod/extra.tf", "terraform {\n  required_version = \"=> 1.6\"\n}\n")]
+    }
   }
 }
 
@@ -210,6 +240,16 @@ step "move-the-provider" {
   check "locked" {
     condition = local.locked.dev == "3.9.0"
     at        = [root.dev.lock.providers[local.random], root.dev.lock]
+    mistake "after-the-release" {
+      when   = local.dev_stuck
+      at     = root.dev.modules["bucket"]
+      replay = [run("./release.sh")]
+    }
+    mistake "refused" {
+      when   = length(local.errors.dev) > 0
+      at     = local.errors.dev[0]
+      replay = [write("dev/extra.tf", "terraform {\n  required_version = \"=> 1.6\"\n}\n")]
+    }
     mistake "retyped" {
       when   = local.dev_retyped
       replay = [edit("dev/.terraform.lock.hcl", "\"3.8.0\"", "\"3.8.1\""), refused("tofu -chdir=dev init")]
@@ -219,8 +259,18 @@ step "move-the-provider" {
   check "installed" {
     condition = local.has_3_9_0.dev && !local.dev_retyped
     at        = [root.dev.lock.providers[local.random], root.dev.lock]
+    mistake "after-the-release" {
+      when   = local.dev_stuck && !local.dev_retyped
+      at     = root.dev.modules["bucket"]
+      replay = [solution(), run("./release.sh"), remove("dev/.terraform")]
+    }
+    mistake "refused" {
+      when   = length(local.errors.dev) > 0
+      at     = local.errors.dev[0]
+      replay = [write("dev/extra.tf", "terraform {\n  required_version = \"=> 1.6\"\n}\n")]
+    }
     mistake "retyped" {
-      when   = local.locked.dev == "3.9.0"
+      when   = local.locked.dev == "3.9.0" && local.dev_retyped
       replay = [edit("dev/.terraform.lock.hcl", "\"3.8.0\"", "\"3.9.0\""), refused("tofu -chdir=dev init")]
     }
   }
@@ -338,6 +388,14 @@ step "one-policy" {
   check "pinned" {
     condition = length(local.unpinned) == 0
     at        = [local.roots[local.unpinned[0]].modules["bucket"], "prod/main.tf"]
+    mistake "major-release" {
+      when   = local.release[local.unpinned[0]] == "v2.0.0"
+      replay = [edit("dev/main.tf", "ref=main", "ref=v2.0.0")]
+    }
+    mistake "no-v" {
+      when   = has(repository.bucket.tags, "v${local.refs[local.unpinned[0]]}")
+      replay = [edit("dev/main.tf", "ref=main", "ref=1.3.0")]
+    }
     mistake "one-root" {
       when   = length(local.unpinned) == 1
       replay = [edit("dev/main.tf", "ref=main", "ref=v1.3.0")]
@@ -352,8 +410,12 @@ step "one-policy" {
       replay = [solution(), edit("dev/versions.tf", "~> 3.9", "3.9.0")]
     }
     mistake "no-upper-bound" {
-      when   = admits(local.own[local.unbounded[0]], "4.0.0") || admits(local.own[local.unbounded[0]], "99.0.0")
+      when   = admits(local.own[local.unbounded[0]], "99.0.0")
       replay = [solution(), edit("prod/versions.tf", "~> 3.9", ">= 3.9.0")]
+    }
+    mistake "high-ceiling" {
+      when   = admits(local.own[local.unbounded[0]], "4.0.0")
+      replay = [edit("dev/versions.tf", ">= 3.1.0", ">= 3.9.0, <= 4.0.0")]
     }
     mistake "low-floor" {
       when   = admits(local.own[local.unbounded[0]], "3.8.0")
@@ -369,11 +431,21 @@ step "one-policy" {
   check "fetched" {
     condition = length(local.unfetched) == 0
     at        = [local.roots[local.unfetched[0]].modules["bucket"], "prod/main.tf"]
+    mistake "refused" {
+      when   = length(local.any_errors) > 0
+      at     = local.any_errors[0]
+      replay = [edit("prod/main.tf", "ref=v1.1.0", "ref=v1.3.0"), edit("prod/versions.tf", ">= 3.1.0", ">= 3.9.0 < 4.0.0")]
+    }
   }
 
   check "upgraded" {
     condition = length(local.behind) == 0
     at        = [local.roots[local.behind[0]].lock.providers[local.random], local.roots[local.behind[0]].lock]
+    mistake "refused" {
+      when   = length(local.any_errors) > 0
+      at     = local.any_errors[0]
+      replay = [edit("prod/main.tf", "ref=v1.1.0", "ref=v1.3.0"), edit("prod/versions.tf", ">= 3.1.0", ">= 3.9.0 < 4.0.0")]
+    }
     mistake "no-upgrade" {
       when = local.release.prod == "v1.3.0" && local.locked.prod == "3.8.0"
       at   = root.prod.lock.providers[local.random]
