@@ -52,6 +52,22 @@ locals {
   ])
 }
 
+# What the engine would stop at, causes before their effects. It is shown in place of advice to run a command.
+locals {
+  error_codes = [
+    "syntax", "constraint-invalid", "core-version", "module-invalid", "provider-meta-argument", "provider-undefined",
+    "provider-not-passed", "provider-type-mismatch", "variable-invalid", "constraint-conflict", "no-matching-version",
+    "lock-mismatch", "provider-orphaned",
+  ]
+  errors = [
+    for found in [for code in local.error_codes : root.main.findings[code] if has(root.main.findings, code)] :
+    merge(found, { cause = "${found.file}${try(":${found.line}", "")}: ${found.text}" })
+  ]
+
+  # Step 2 starts from a conflict that was made on purpose, so it is told of slips in typing only.
+  mistyped = has(root.main.findings, "syntax") || has(root.main.findings, "constraint-invalid")
+}
+
 step "ask-twice" {
   panel    = "versions"
   solution = [copy("twice"), refused("tofu init -upgrade > notes/twice.txt 2>&1"), run("cat notes/twice.txt")]
@@ -92,6 +108,11 @@ step "another-host" {
     condition = lock.two_hosts.sources[local.new].version == "3.9.0"
     at        = [lock.two_hosts.sources[local.new], lock.two_hosts]
     # The short source leads here only on Terraform, so the replay leaves the address as it was.
+    mistake "refused" {
+      when   = local.mistyped
+      at     = local.errors[0]
+      replay = [copy("two-hosts"), edit("versions.tf", "3.8.0", "3.8.x")]
+    }
     mistake "same-address" {
       when   = lock.two_hosts.exists && root.main.required_providers["random-old"].source == root.main.required_providers["random"].source
       at     = root.main.required_providers["random-old"]
@@ -115,6 +136,11 @@ step "another-host" {
   check "old-locked" {
     condition = lock.two_hosts.sources[local.old].version == "3.8.0"
     at        = [lock.two_hosts.sources[local.old], lock.two_hosts]
+    mistake "refused" {
+      when   = local.mistyped
+      at     = local.errors[0]
+      replay = [copy("two-hosts"), edit("versions.tf", "3.8.0", "3.8.x")]
+    }
   }
 }
 
@@ -158,6 +184,11 @@ step "choose-by-name" {
       at     = root.main.resources[local.legacy]
       replay = [edit("main.tf", "\"legacy\" {\n", "\"legacy\" {\n  provider = random.old\n\n"), refused("tofu apply -auto-approve")]
     }
+    mistake "refused" {
+      when   = length(local.errors) > 0
+      at     = local.errors[0]
+      replay = [write("extra.tf", "resource \"random_pet\" \"extra\" {\n  provider = random.typo\n}\n")]
+    }
     mistake "not-applied" {
       when = root.main.resources[local.legacy].source == local.old && root.main.state.resources[local.legacy].source != local.old
       at   = root.main.resources[local.legacy]
@@ -196,6 +227,11 @@ step "third-version" {
   check "ticket-on-copy" {
     condition = state.three.resources[local.ticket].source == local.copy
     at        = state.three
+    mistake "refused" {
+      when   = length(local.errors) > 0
+      at     = local.errors[0]
+      replay = [copy("three"), edit("versions.tf", "3.8.1", "3.8.x")]
+    }
     mistake "no-init" {
       when = root.main.resources[local.ticket].source == local.copy && !has(root.main.lock.sources, local.copy)
       at   = root.main.required_providers["random-copy"]
@@ -247,6 +283,11 @@ step "back-to-one" {
   check "state-on-it" {
     condition = root.main.state.exists && local.state_on_one
     at        = root.main.state
+    mistake "refused" {
+      when   = length(local.errors) > 0
+      at     = local.errors[0]
+      replay = [copy("one"), write("extra.tf", "resource \"random_pet\" \"extra\" {\n  provider = random.typo\n}\n")]
+    }
     mistake "not-applied" {
       when   = length(local.code_stray) == 0 && !local.state_on_one
       replay = [copy("one"), run("tofu init")]
@@ -265,6 +306,11 @@ step "back-to-one" {
   check "lock-pruned" {
     condition = length(root.main.lock.sources) == 1 && root.main.lock.sources[local.only_entry.source].version == "3.9.0"
     at        = root.main.lock
+    mistake "refused" {
+      when   = length(local.errors) > 0
+      at     = local.errors[0]
+      replay = [copy("one"), write("extra.tf", "resource \"random_pet\" \"extra\" {\n  provider = random.typo\n}\n")]
+    }
     mistake "no-last-init" {
       when   = local.state_on_one && length(root.main.lock.sources) > 1
       replay = [copy("one"), run("tofu init"), run("tofu apply -auto-approve")]
