@@ -10,13 +10,14 @@ use crate::terraform::eval::Budget;
 use crate::terraform::value::Value;
 use crate::text::Message;
 
-pub const NAMES: [&str; 9] =
-    ["has", "admits", "same_constraint", "is_pin", "accepts", "says", "lines", "answered", "listed"];
+pub const NAMES: [&str; 10] =
+    ["known", "has", "admits", "same_constraint", "is_pin", "accepts", "says", "lines", "answered", "listed"];
 
 pub(super) fn call(name: &str, arguments: &[Value], evidence: &[Evidence]) -> Result<Value, Message> {
     let text = |value: &Value| value.text().ok_or_else(|| msg!("eval-bad-argument"));
     let answers = |file: &Value| Ok::<_, Message>(Answers::parse(&text(file.get("text").unwrap_or(&Value::NULL))?));
     Ok(match (name, arguments) {
+        ("known", [value]) => value.is_known().into(),
         ("has", [map, key]) if map.get(&text(key)?).is_some() => true.into(),
         _ if arguments.iter().any(Value::is_opaque) => Value::Unknown,
         ("has", [_, _]) => false.into(),

@@ -1,13 +1,16 @@
 //! A root module and its analysis, as the value that a lab's conditions see.
 
+use std::collections::HashSet;
+
 use super::evidence::RootEvidence;
 use super::facts::{self, Fields};
 use super::texts::Context;
 use crate::analysis::Analysis;
+use crate::analysis::findings::{Code, Finding, Severity};
 use crate::analysis::scope::ModuleScope;
 use crate::analysis::versions::Origin;
 use crate::msg;
-use crate::snapshot::{Node, StateView};
+use crate::snapshot::{Node, Root, StateView};
 use crate::terraform::address::qualified;
 use crate::terraform::constraint::Constraint;
 use crate::terraform::eval::{self, Budget};
@@ -20,6 +23,16 @@ use crate::terraform::value::{MappingKind, Value};
 
 /// Resources and findings past this many are unknown to a lab, so that no folder can make grading slow.
 const ENTRIES: usize = 5000;
+
+/// Errors that others follow from, the deepest first.
+const CAUSES: [Code; 6] = [
+    Code::Syntax,
+    Code::ConstraintInvalid,
+    Code::CoreVersion,
+    Code::ModuleInvalid,
+    Code::ProviderMetaArgument,
+    Code::ProviderUndefined,
+];
 
 /// With `complete` false, a missing key is unknown.
 fn map<K: Into<std::sync::Arc<str>>>(complete: bool, entries: impl IntoIterator<Item = (K, Fields)>) -> Value {
@@ -93,16 +106,10 @@ pub(super) fn root(index: usize, evidence: &RootEvidence, context: &Context) -> 
         .moves
         .iter()
         .map(|moved| Fields::at(&moved.place).with("from", moved.from.as_str()).with("to", moved.to.as_str()));
-    let findings = analysis.findings().map(|finding| {
-        let fields = finding.place.as_ref().map_or(Fields::in_file(&root.dir), Fields::at);
-        let words = [Some(finding.message.text(context.lang)), finding.message.fix(context.lang)]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join(" ");
-        (finding.code.name(), fields.with("text", words))
-    });
-    let mut first_findings = std::collections::BTreeSet::new();
+    let findings =
+        first_of_each_code(analysis.findings()).map(|found| (found.code.name(), finding(found, root, context)));
+    let mut errors: Vec<&Finding> = first_of_each_code(analysis.findings_of(Severity::Error)).collect();
+    errors.sort_by_key(|error| CAUSES.iter().position(|code| *code == error.code).unwrap_or(CAUSES.len()));
     let (exists, loaded) = (!module.files.is_empty() || !whole, root.inputs.files.iter());
     let fields = Fields::in_file(&root.dir)
         .with("exists", exists)
@@ -135,7 +142,8 @@ pub(super) fn root(index: usize, evidence: &RootEvidence, context: &Context) -> 
         )
         .with("resources", resources(analysis, &scope))
         .with("requirements", requirements(evidence))
-        .with("findings", map(true, findings.filter(|(code, _)| first_findings.insert(*code))))
+        .with("findings", map(true, findings))
+        .with("errors", list(true, errors.into_iter().map(|error| finding(error, root, context))))
         .with(
             "lock",
             facts::lock(
@@ -152,6 +160,19 @@ pub(super) fn root(index: usize, evidence: &RootEvidence, context: &Context) -> 
         .with("state", state)
         .with("problem", (!exists).then(|| msg!("root-missing", dir = &root.dir).text(context.lang)));
     with_providers(fields, module).into()
+}
+
+fn first_of_each_code<'a>(findings: impl Iterator<Item = &'a Finding>) -> impl Iterator<Item = &'a Finding> {
+    let mut seen = HashSet::new();
+    findings.filter(move |finding| seen.insert(finding.code))
+}
+
+fn finding(finding: &Finding, root: &Root, context: &Context) -> Fields {
+    let words = [Some(finding.message.text(context.lang)), finding.message.fix(context.lang)];
+    let text = words.into_iter().flatten().collect::<Vec<_>>().join(" ");
+    let located = finding.place.as_ref().map_or(text.clone(), |place| format!("{place}: {text}"));
+    let fields = finding.place.as_ref().map_or(Fields::in_file(&root.dir), Fields::at);
+    fields.with("code", finding.code.name()).with("text", text).with("located", located)
 }
 
 fn with_providers(fields: Fields, module: &Module) -> Fields {

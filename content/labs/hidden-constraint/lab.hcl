@@ -94,10 +94,7 @@ locals {
 locals {
   error_codes = ["syntax", "constraint-invalid", "core-version", "module-invalid"]
   errors = {
-    for name, each in local.roots : name => [
-      for found in [for code in local.error_codes : each.findings[code] if has(each.findings, code)] :
-      merge(found, { cause = "${found.file}${try(":${found.line}", "")}: ${found.text}" })
-    ]
+    for name, each in local.roots : name => [for found in each.errors : found if contains(local.error_codes, found.code)]
   }
   any_errors = concat(local.errors.dev, local.errors.prod)
 }

@@ -87,10 +87,10 @@ locals {
   v2_config   = root.v2.resources["local_file.config"]
   v2_replicas = root.v2.variables["replicas"]
 
-  # `says` passes over an item that is unknown. So these are false, not unknown, for what cannot be worked out.
-  v2_content_known = says([local.v2_config.arguments.content], "")
-  v2_rule_unknown  = local.v2_replicas.validations > 0 && !says([jsonencode(local.v2_misjudges)], "")
-  v1_has_owner     = says([root.v1.resources["local_file.config"].arguments.content], "owner")
+  v1_content       = root.v1.resources["local_file.config"].arguments.content
+  v1_has_owner     = known(local.v1_content) && says(local.v1_content, "owner")
+  v2_content_known = known(local.v2_config.arguments.content)
+  v2_rule_unknown  = local.v2_replicas.validations > 0 && !known(local.v2_misjudges)
 
   # Content that comes from a template file, or from a further input that dev passes, is left to dev's state to prove.
   v2_has_owner = !local.v2_content_known ? true : (
@@ -150,25 +150,12 @@ locals {
   ]
 }
 
-# What the engine would stop at, causes before their effects. It is shown in place of advice to run a command.
 locals {
-  error_codes = [
-    "syntax", "constraint-invalid", "core-version", "module-invalid", "provider-meta-argument", "provider-undefined",
-    "provider-not-passed", "provider-type-mismatch", "variable-invalid", "constraint-conflict", "no-matching-version",
-  ]
-  dev_errors = [
-    for found in [for code in local.error_codes : root.dev.findings[code] if has(root.dev.findings, code)] :
-    merge(found, { cause = "${found.file}${try(":${found.line}", "")}: ${found.text}" })
-  ]
-  prod_errors = [
-    for found in [for code in local.error_codes : root.prod.findings[code] if has(root.prod.findings, code)] :
-    merge(found, { cause = "${found.file}${try(":${found.line}", "")}: ${found.text}" })
-  ]
-  any_errors = concat(local.dev_errors, local.prod_errors)
+  any_errors = concat(root.dev.errors, root.prod.errors)
 
   # Resource blocks that are still in a root. A module that is not installed leaves the answer false, not unknown.
-  dev_has_blocks  = says([for address in local.addresses : has(root.dev.resources, address) ? address : ""], "local_file")
-  prod_has_blocks = says([for address in local.addresses : has(root.prod.resources, address) ? address : ""], "local_file")
+  dev_has_blocks  = anytrue([for address in local.addresses : has(root.dev.resources, address) if known(has(root.dev.resources, address))])
+  prod_has_blocks = anytrue([for address in local.addresses : has(root.prod.resources, address) if known(has(root.prod.resources, address))])
 
   # Git sources that are yet to be installed, and lead somewhere other than this workspace's module.
   astray = [
@@ -194,8 +181,8 @@ step "two-copies" {
     at        = [root.dev.resources["local_file.config"], "dev/main.tf"]
 
     mistake "refused" {
-      when   = length(local.dev_errors) > 0
-      at     = local.dev_errors[0]
+      when   = length(root.dev.errors) > 0
+      at     = root.dev.errors[0]
       replay = [copy("copies"), write("dev/extra.tf", "resource \"local_file\" \"extra\" {\n  provider = local.typo\n}\n")]
     }
     mistake "not-applied" {
@@ -234,8 +221,8 @@ step "two-copies" {
     at        = [root.prod.resources["local_file.config"], "prod/main.tf"]
 
     mistake "refused" {
-      when   = length(local.prod_errors) > 0
-      at     = local.prod_errors[0]
+      when   = length(root.prod.errors) > 0
+      at     = root.prod.errors[0]
       replay = [copy("copies"), write("prod/extra.tf", "resource \"local_file\" \"extra\" {\n  provider = local.typo\n}\n")]
     }
     mistake "not-applied" {
@@ -351,8 +338,8 @@ step "move-dev" {
       replay = [copy("module-v1"), copy("dev-call"), write("dev/old.tf", "resource \"local_file\" \"config\" {}\n")]
     }
     mistake "refused" {
-      when   = length(local.dev_errors) > 0
-      at     = local.dev_errors[0]
+      when   = length(root.dev.errors) > 0
+      at     = root.dev.errors[0]
       replay = [copy("module-v1"), copy("dev-call"), edit("dev/main.tf", "  env ", "  environment ")]
     }
     mistake "not-initialised" {
@@ -426,8 +413,8 @@ step "move-prod" {
       replay = [copy("prod-call"), write("prod/old.tf", "resource \"local_file\" \"config\" {}\n")]
     }
     mistake "refused" {
-      when   = length(local.prod_errors) > 0
-      at     = local.prod_errors[0]
+      when   = length(root.prod.errors) > 0
+      at     = root.prod.errors[0]
       replay = [copy("prod-call"), edit("prod/main.tf", "  env ", "  environment ")]
     }
     mistake "not-initialised" {
@@ -678,8 +665,8 @@ step "release-v2" {
       replay = [run("git -C modules/web tag v2.0.0")]
     }
     mistake "refused" {
-      when   = length(local.dev_errors) > 0
-      at     = local.dev_errors[0]
+      when   = length(root.dev.errors) > 0
+      at     = root.dev.errors[0]
       replay = [edit("dev/main.tf", "  env ", "  environment ")]
     }
   }
@@ -768,8 +755,8 @@ step "precedence" {
       replay = [solution(), write("dev/b.auto.tfvars", "replicas = 4\n")]
     }
     mistake "refused" {
-      when   = length(local.dev_errors) > 0
-      at     = local.dev_errors[0]
+      when   = length(root.dev.errors) > 0
+      at     = root.dev.errors[0]
       replay = [write("dev/terraform.tfvars", "replicas = two\n")]
     }
     mistake "not-applied" {

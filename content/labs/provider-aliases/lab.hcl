@@ -77,19 +77,6 @@ locals {
   aliased_resources = length(distinct([for address in local.aliased_instances : replace(address, "/\\[[^\\]]*\\]$/", "")]))
 }
 
-# What the engine would stop at, causes before their effects. It is shown in place of advice to run a command.
-locals {
-  error_codes = [
-    "syntax", "constraint-invalid", "core-version", "module-invalid", "provider-meta-argument", "provider-undefined",
-    "provider-not-passed", "provider-type-mismatch", "variable-invalid", "constraint-conflict", "no-matching-version",
-    "lock-mismatch", "provider-orphaned",
-  ]
-  errors = [
-    for found in [for code in local.error_codes : root.main.findings[code] if has(root.main.findings, code)] :
-    merge(found, { cause = "${found.file}${try(":${found.line}", "")}: ${found.text}" })
-  ]
-}
-
 # Steps 1 to 3 read no plan, because the root may not load while a later step is under way.
 step "pin" {
   panel    = "versions"
@@ -150,8 +137,8 @@ step "pin" {
     at        = [local.locked, root.main.lock]
 
     mistake "refused" {
-      when   = length(local.errors) > 0
-      at     = local.errors[0]
+      when   = length(root.main.errors) > 0
+      at     = root.main.errors[0]
       replay = [copy("pin"), edit("main.tf", ">= 1.6.0", "=> 1.6.0")]
     }
   }
@@ -161,8 +148,8 @@ step "pin" {
     at        = [local.root_pet, "main.tf"]
 
     mistake "refused" {
-      when   = length(local.errors) > 0
-      at     = local.errors[0]
+      when   = length(root.main.errors) > 0
+      at     = root.main.errors[0]
       replay = [copy("pin"), edit("main.tf", ">= 1.6.0", "=> 1.6.0")]
     }
     mistake "init-only" {
@@ -216,8 +203,8 @@ step "second-configuration" {
     at        = [local.aliased_pet, "aliased.tf"]
 
     mistake "refused" {
-      when   = length(local.errors) > 0
-      at     = local.errors[0]
+      when   = length(root.main.errors) > 0
+      at     = root.main.errors[0]
       replay = [copy("second"), run("cp main.tf copy.tf")]
     }
     mistake "applied-too-early" {
@@ -330,8 +317,8 @@ step "into-a-module" {
     at = [local.call, "site.tf"]
 
     mistake "refused" {
-      when   = length(local.errors) > 0
-      at     = local.errors[0]
+      when   = length(root.main.errors) > 0
+      at     = root.main.errors[0]
       replay = [copy("site"), write("extra.tf", "resource \"random_pet\" \"extra\" {\n  provider = random.typo\n}\n")]
     }
     mistake "not-installed" {

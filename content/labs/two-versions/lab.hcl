@@ -52,18 +52,7 @@ locals {
   ])
 }
 
-# What the engine would stop at, causes before their effects. It is shown in place of advice to run a command.
 locals {
-  error_codes = [
-    "syntax", "constraint-invalid", "core-version", "module-invalid", "provider-meta-argument", "provider-undefined",
-    "provider-not-passed", "provider-type-mismatch", "variable-invalid", "constraint-conflict", "no-matching-version",
-    "lock-mismatch", "provider-orphaned",
-  ]
-  errors = [
-    for found in [for code in local.error_codes : root.main.findings[code] if has(root.main.findings, code)] :
-    merge(found, { cause = "${found.file}${try(":${found.line}", "")}: ${found.text}" })
-  ]
-
   # Step 2 starts from a conflict that was made on purpose, so it is told of slips in typing only.
   mistyped = has(root.main.findings, "syntax") || has(root.main.findings, "constraint-invalid")
 }
@@ -110,7 +99,7 @@ step "another-host" {
     # The short source leads here only on Terraform, so the replay leaves the address as it was.
     mistake "refused" {
       when   = local.mistyped
-      at     = local.errors[0]
+      at     = root.main.errors[0]
       replay = [copy("two-hosts"), edit("versions.tf", "3.8.0", "3.8.x")]
     }
     mistake "same-address" {
@@ -138,7 +127,7 @@ step "another-host" {
     at        = [lock.two_hosts.sources[local.old], lock.two_hosts]
     mistake "refused" {
       when   = local.mistyped
-      at     = local.errors[0]
+      at     = root.main.errors[0]
       replay = [copy("two-hosts"), edit("versions.tf", "3.8.0", "3.8.x")]
     }
   }
@@ -185,8 +174,8 @@ step "choose-by-name" {
       replay = [edit("main.tf", "\"legacy\" {\n", "\"legacy\" {\n  provider = random.old\n\n"), refused("tofu apply -auto-approve")]
     }
     mistake "refused" {
-      when   = length(local.errors) > 0
-      at     = local.errors[0]
+      when   = length(root.main.errors) > 0
+      at     = root.main.errors[0]
       replay = [write("extra.tf", "resource \"random_pet\" \"extra\" {\n  provider = random.typo\n}\n")]
     }
     mistake "not-applied" {
@@ -228,8 +217,8 @@ step "third-version" {
     condition = state.three.resources[local.ticket].source == local.copy
     at        = state.three
     mistake "refused" {
-      when   = length(local.errors) > 0
-      at     = local.errors[0]
+      when   = length(root.main.errors) > 0
+      at     = root.main.errors[0]
       replay = [copy("three"), edit("versions.tf", "3.8.1", "3.8.x")]
     }
     mistake "no-init" {
@@ -284,8 +273,8 @@ step "back-to-one" {
     condition = root.main.state.exists && local.state_on_one
     at        = root.main.state
     mistake "refused" {
-      when   = length(local.errors) > 0
-      at     = local.errors[0]
+      when   = length(root.main.errors) > 0
+      at     = root.main.errors[0]
       replay = [copy("one"), write("extra.tf", "resource \"random_pet\" \"extra\" {\n  provider = random.typo\n}\n")]
     }
     mistake "not-applied" {
@@ -307,8 +296,8 @@ step "back-to-one" {
     condition = length(root.main.lock.sources) == 1 && root.main.lock.sources[local.only_entry.source].version == "3.9.0"
     at        = root.main.lock
     mistake "refused" {
-      when   = length(local.errors) > 0
-      at     = local.errors[0]
+      when   = length(root.main.errors) > 0
+      at     = root.main.errors[0]
       replay = [copy("one"), write("extra.tf", "resource \"random_pet\" \"extra\" {\n  provider = random.typo\n}\n")]
     }
     mistake "no-last-init" {

@@ -83,32 +83,15 @@ locals {
   pins        = [for origin in concat(local.dev.constraints, local.prod.constraints, local.common.constraints) : origin if is_pin(origin.constraint)]
 }
 
-# What the engine would stop at, causes before their effects. It is shown in place of advice to run a command.
 locals {
-  error_codes = [
-    "syntax", "constraint-invalid", "core-version", "module-invalid", "provider-meta-argument", "provider-undefined",
-    "provider-not-passed", "provider-type-mismatch", "variable-invalid", "constraint-conflict", "no-matching-version",
-    "provider-orphaned",
-  ]
-  errors = [
-    for found in [for code in concat(local.error_codes, ["lock-mismatch"]) : root.main.findings[code] if has(root.main.findings, code)] :
-    merge(found, { cause = "${found.file}${try(":${found.line}", "")}: ${found.text}" })
-  ]
-
   # Under fleet/ the lock files are meant to fall behind, and the step has its own advice for that.
-  dev_errors = [
-    for found in [for code in local.error_codes : root.dev.findings[code] if has(root.dev.findings, code)] :
-    merge(found, { cause = "${found.file}${try(":${found.line}", "")}: ${found.text}" })
-  ]
-  prod_errors = [
-    for found in [for code in local.error_codes : root.prod.findings[code] if has(root.prod.findings, code)] :
-    merge(found, { cause = "${found.file}${try(":${found.line}", "")}: ${found.text}" })
-  ]
+  dev_errors  = [for found in root.dev.errors : found if found.code != "lock-mismatch"]
+  prod_errors = [for found in root.prod.errors : found if found.code != "lock-mismatch"]
 
-  # What is certain to stop init in the clone. A module's own provider block does so only under for_each.
+  # What is certain to stop init in the clone.
   ci_errors = [
-    for code, found in root.ci.findings : found
-    if contains(["syntax", "constraint-invalid", "module-invalid"], code) || code == "module-own-provider" && says(found.text, "for_each")
+    for found in root.ci.errors : found
+    if contains(["syntax", "constraint-invalid", "module-invalid", "module-own-provider"], found.code)
   ]
 }
 
@@ -168,8 +151,8 @@ step "move-replica" {
       replay = [copy("replica-in-osaka")]
     }
     mistake "refused" {
-      when   = length(local.errors) > 0
-      at     = local.errors[0]
+      when   = length(root.main.errors) > 0
+      at     = root.main.errors[0]
       replay = [write("extra.tf", "resource \"random_pet\" \"extra\" {\n  provider = random.typo\n}\n")]
     }
   }
@@ -189,8 +172,8 @@ step "move-replica" {
     at        = [local.lost_state, local.code[local.replica], "main.tf"]
 
     mistake "refused" {
-      when   = length(local.errors) > 0
-      at     = local.errors[0]
+      when   = length(root.main.errors) > 0
+      at     = root.main.errors[0]
       replay = [copy("replica-in-osaka"), edit("main.tf", "random.prod", "random.osaka")]
     }
     mistake "not-applied" {
@@ -236,8 +219,8 @@ step "copied-map" {
       replay = [copy("site-in-osaka")]
     }
     mistake "refused" {
-      when   = length(local.errors) > 0
-      at     = local.errors[0]
+      when   = length(root.main.errors) > 0
+      at     = root.main.errors[0]
       replay = [write("extra.tf", "resource \"random_pet\" \"extra\" {\n  provider = random.typo\n}\n")]
     }
   }
@@ -262,8 +245,8 @@ step "copied-map" {
     at        = [local.lost_state, local.calls["site_osaka"], "sites.tf"]
 
     mistake "refused" {
-      when   = length(local.errors) > 0
-      at     = local.errors[0]
+      when   = length(root.main.errors) > 0
+      at     = root.main.errors[0]
       replay = [copy("site-in-osaka"), edit("sites.tf", "random.prod", "random.osaka")]
     }
     mistake "not-applied" {
@@ -346,8 +329,8 @@ step "honest-name" {
       replay = [copy("renamed")]
     }
     mistake "refused" {
-      when   = local.errors[0].text != try(root.main.findings["provider-orphaned"].text, "")
-      at     = local.errors[0]
+      when   = root.main.errors[0].code != "provider-orphaned"
+      at     = root.main.errors[0]
       replay = [remove("drill.tf"), copy("renamed")]
     }
   }
@@ -361,8 +344,8 @@ step "honest-name" {
       replay = [solution(), run("tofu apply -auto-approve -replace=random_pet.backup")]
     }
     mistake "refused" {
-      when   = length(local.errors) > 0
-      at     = local.errors[0]
+      when   = length(root.main.errors) > 0
+      at     = root.main.errors[0]
       replay = [copy("renamed")]
     }
     mistake "not-applied" {
@@ -446,8 +429,8 @@ step "runbook-per-city" {
       replay = [solution(), edit("runbook.tf", "each.key", "\"tokyo\""), run("tofu apply -auto-approve")]
     }
     mistake "refused" {
-      when   = length(local.errors) > 0
-      at     = local.errors[0]
+      when   = length(root.main.errors) > 0
+      at     = root.main.errors[0]
       replay = [copy("runbook-per-city"), copy("runbook-freed"), edit("modules/runbook/main.tf", "~> 2.0", "2.x")]
     }
     mistake "module-still-recorded" {
