@@ -1,5 +1,6 @@
 //! The `terraform` block and provider blocks: what a module requires and what it configures.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{ConfigFile, Module, Rule, is_override};
@@ -61,6 +62,18 @@ const SETTINGS: [&str; 9] = [
 impl Module {
     pub(super) fn add_settings(&mut self, files: &[Arc<ConfigFile>]) {
         let mut first_requirements: Option<&Place> = None;
+        let overrides = files.iter().filter(|file| is_override(&file.source.path));
+        let last_words: BTreeMap<&String, &Attribute> = overrides
+            .flat_map(|file| file.body.blocks_of("terraform"))
+            .flat_map(|settings| settings.body.blocks_of("required_providers"))
+            .flat_map(|block| &block.body.attributes)
+            .map(|entry| (&entry.name, entry))
+            .collect();
+        // The engines read every constraint loosely, and only those that outlast the overrides strictly.
+        let grammar = |entry: &Attribute| match last_words.get(&entry.name) {
+            Some(last) if !std::ptr::eq(*last, entry) => Constraint::loose as Grammar,
+            _ => Constraint::for_provider,
+        };
         for file in files {
             let overriding = is_override(&file.source.path);
             self.add_core_bounds(file, overriding);
@@ -83,7 +96,7 @@ impl Module {
                         _ => {}
                     }
                     if block.kind == "required_providers" {
-                        block.body.attributes.iter().for_each(|entry| self.add_requirement(entry));
+                        block.body.attributes.iter().for_each(|entry| self.add_requirement(entry, grammar(entry)));
                         for nested in &block.body.blocks {
                             self.report(
                                 Rule::Syntax,
@@ -151,14 +164,14 @@ impl Module {
         bound.map_err(|message| self.report(Rule::Constraint, place.at(expr.span).invalid(message))).ok()
     }
 
-    fn add_requirement(&mut self, entry: &Attribute) {
+    fn add_requirement(&mut self, entry: &Attribute, grammar: Grammar) {
         let flavor = self.dialect.flavor;
         self.check_local_name(&entry.name, &entry.place);
         let provider = Some(Provider::implied(&entry.name, flavor));
         let mut requirement =
             Requirement { place: entry.place.clone(), provider, has_source: false, bound: None, slots: Vec::new() };
         let ExprKind::Object(items) = &entry.value.kind else {
-            requirement.bound = self.bound(&entry.value, &entry.place, Constraint::for_provider);
+            requirement.bound = self.bound(&entry.value, &entry.place, grammar);
             self.requirements.insert(entry.name.clone(), requirement);
             return;
         };
@@ -168,7 +181,7 @@ impl Module {
                 (Some("version"), ExprKind::Literal(Value::Number(_))) => {
                     self.report(Rule::Constraint, place.invalid(msg!("constraint-not-text")))
                 }
-                (Some("version"), _) => requirement.bound = self.bound(value, &place, Constraint::for_provider),
+                (Some("version"), _) => requirement.bound = self.bound(value, &place, grammar),
                 (Some("source"), _) => {
                     let text = eval::constant(value)
                         .ok()
