@@ -7,7 +7,8 @@ pub const STATE_BYTES: u64 = 512 * MIB;
 pub const NESTING: usize = 200;
 /// In one expression, counted along its deepest path of brackets.
 pub const OPERATORS: usize = 1000;
-/// Names, values and signs in one file. The parser takes hundreds of bytes for each.
+/// Names, values and signs in one file. The parser takes hundreds of bytes for each, and about twice that for
+/// brackets, dots and operators, which count double.
 pub const TOKENS: usize = 5_000_000;
 /// Of one code and severity.
 pub const FINDINGS: usize = 1000;

@@ -249,6 +249,7 @@ impl Scanner<'_> {
         };
         self.stack.push(Frame { group, open: self.at, closer, height: 1, items: 0, flows, chain: Chain::default() });
         self.at += length;
+        self.tokens += usize::from(group != Group::Quote) * 2;
         Ok(())
     }
 

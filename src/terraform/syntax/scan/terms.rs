@@ -18,6 +18,7 @@ impl Scanner<'_> {
     pub(super) fn sign(&mut self, length: usize) -> Result<(), Problem> {
         let (sign, is_unary) = (self.at..self.at + length, !self.follows_operand());
         self.at = sign.end;
+        self.tokens += 1;
         let chain = self.stack.last_mut().map_or(&mut self.chain, |frame| &mut frame.chain);
         if chain.add(self.text, sign, is_unary) { Ok(()) } else { self.end_expression() }
     }
@@ -35,7 +36,7 @@ impl Scanner<'_> {
         let start = self.at;
         self.skip_while(is_word);
         let (word, goes_on) = (&self.text[start..self.at], self.name_end == Some(start));
-        self.tokens += word.bytes().filter(|&byte| byte == b'.').count();
+        self.tokens += 2 * word.bytes().filter(|&byte| byte == b'.').count();
         let takes_keyword =
             |frame: &Frame| frame.flows && (self.follows_operand() || self.text[frame.open..].starts_with('%'));
         if matches!(word, "if" | "in") && !goes_on && self.stack.last().is_some_and(takes_keyword) {
