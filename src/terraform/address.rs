@@ -50,7 +50,7 @@ impl Provider {
         let (host, namespace, kind) = match lower.split('/').collect::<Vec<_>>()[..] {
             [kind] => (flavor.host(), "hashicorp", kind),
             [namespace, kind] => (flavor.host(), namespace, kind),
-            [host, namespace, kind] => (host.strip_suffix(":443").unwrap_or(host), namespace, kind),
+            [host, namespace, kind] => (host, namespace, kind),
             _ => return Err(msg!("source-invalid", source = source)),
         };
         // `-` is the namespace of providers in state from before there were namespaces.
@@ -61,6 +61,7 @@ impl Provider {
         if kind.starts_with("terraform-") {
             return Err(msg!("source-prefixed", source = source));
         }
+        let host = host.strip_suffix(":443").unwrap_or(host);
         Ok(Provider(format!("{host}/{namespace}/{kind}").into()))
     }
 
@@ -214,7 +215,7 @@ mod tests {
             Provider::parse("DataDog/Datadog", Flavor::Tofu).unwrap().as_str(),
             "registry.opentofu.org/datadog/datadog"
         );
-        for source in ["", "a/b/c/d", "a//b", "my_org/x", "hashicorp/terraform-provider-aws"] {
+        for source in ["", "a/b/c/d", "a//b", "my_org/x", "a:443:443/b/c", "hashicorp/terraform-provider-aws"] {
             assert!(Provider::parse(source, Flavor::Tofu).is_err(), "{source}");
         }
     }
