@@ -57,7 +57,7 @@ impl Method {
     }
 
     fn new(kind: &str, settings: &Value) -> Option<Method> {
-        // Whether `init` still installs an overridden provider differs between engines, so that is left open.
+        // `init` may not need an overridden provider from any mirror, so its result is left unknown.
         if kind == "dev_overrides" {
             let include: Vec<String> = settings.entries()?.keys().map(|source| source.to_lowercase()).collect();
             return (!include.is_empty()).then(|| Method { include, ..Method::default() });

@@ -143,7 +143,7 @@ impl Recorded {
 
     /// These are known even when the state was not read in full.
     pub fn instance_addresses(&self) -> impl Iterator<Item = String> {
-        let keys = self.keys.iter().map(|key| json_value(key));
+        let keys = self.keys.iter().map(|key| Value::of_json(key));
         keys.chain((self.keys.len() < self.instance_count).then_some(Value::NULL)).map(|key| self.with_key(&key))
     }
 
@@ -164,12 +164,8 @@ fn configuration(raw: &str) -> Option<Arc<ConfigAddress>> {
     ConfigAddress::parse(&serde_json::from_str::<String>(raw).ok()?).map(Arc::new)
 }
 
-fn json_value(text: &str) -> Value {
-    serde_json::from_str(text).map_or(Value::Unknown, |json: serde_json::Value| Value::from(&json))
-}
-
 fn instance(object: &Object) -> Instance {
-    let value = |raw: Option<&RawValue>| raw.map_or(Value::NULL, |raw| json_value(raw.get()));
+    let value = |raw: Option<&RawValue>| raw.map_or(Value::NULL, |raw| Value::of_json(raw.get()));
     let paths = value(object.sensitive_attributes);
     let sensitive =
         paths.children().filter_map(|path| Some(path.items()?.first()?.get("value")?.as_str()?.to_owned())).collect();

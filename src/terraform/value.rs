@@ -83,6 +83,11 @@ impl Value {
         Value::mapping(MappingKind::Object, entries)
     }
 
+    /// Unknown where the text does not parse.
+    pub fn of_json(text: &str) -> Value {
+        serde_json::from_str(text).map_or(Value::Unknown, |json: serde_json::Value| Value::from(&json))
+    }
+
     /// Gives an empty list, set or map the type of its elements.
     pub fn holding(mut self, element: Type) -> Value {
         match &mut self {

@@ -91,8 +91,9 @@ fn moves_from_what_is_still_there(root: &Module) -> Vec<Finding> {
     let declared: HashMap<String, &Place> = resources.chain(calls).collect();
     let whole = root.moves.iter().filter(|moved| !moved.to.ends_with(']'));
     let finding = |moved: &Move| {
+        let block = *declared.get(&moved.from)?;
         let finding = Finding::new(Code::Syntax, &moved.place, msg!("moved-still-there", from = &moved.from));
-        Some(finding.also(Some(declared.get(&moved.from)?), msg!("related-declared")))
+        Some(finding.also(Some(block), msg!("related-declared")))
     };
     whole.filter_map(finding).collect()
 }

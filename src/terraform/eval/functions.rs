@@ -148,7 +148,7 @@ fn scalars(name: &str, arguments: &[Value], _: &Budget) -> Outcome {
         ("jsondecode", [text]) => {
             let text = string(text)?;
             serde_json::from_str::<serde::de::IgnoredAny>(&text).map_err(|_| bad_argument())?;
-            serde_json::from_str::<serde_json::Value>(&text).map_or(Value::Unknown, |json| (&json).into())
+            Value::of_json(&text)
         }
         _ => return Err(Stop::Unknown),
     })

@@ -232,7 +232,7 @@ impl Module {
 }
 
 /// The default configuration of the provider that a resource type starts with.
-fn implied_by(resource_type: &str) -> ProviderRef {
+pub(super) fn implied_by(resource_type: &str) -> ProviderRef {
     ProviderRef { name: resource_type.split('_').next().unwrap_or_default().to_owned(), alias: None }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::decode::implied_by;
 use super::{ConfigFile, Module, Rule, is_override};
 use crate::msg;
 use crate::terraform::address::{Provider, ProviderRef, is_identifier, is_provider_part};
@@ -261,7 +262,7 @@ impl Module {
 
     /// Whether an expression names configurations of this module's providers, or of the resource's own.
     pub(super) fn looks_like_configurations(&self, expr: &Expr, resource_type: &str) -> bool {
-        let implied = resource_type.split('_').next().unwrap_or_default();
+        let implied = implied_by(resource_type).name;
         let mut found = false;
         expr.walk(&mut |part| {
             let reference = part.as_reference().and_then(|text| ProviderRef::parse(&text));
